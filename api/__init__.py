@@ -1,0 +1,1 @@
+"""Cardsight as a library."""

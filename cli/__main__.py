@@ -1,0 +1,5 @@
+import sys
+
+from cardsight.cli.main import main
+
+sys.exit(main())

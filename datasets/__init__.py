@@ -1,0 +1,1 @@
+"""The generator: decks, tables, labelled scenes and filmed games."""

@@ -1,0 +1,1 @@
+"""The advisor: the best move from what the player has seen."""

@@ -1,0 +1,1 @@
+"""The exact solver, for positions in which every card is known."""

@@ -1,0 +1,1 @@
+"""The shipped weights, with a card for each."""

@@ -1,0 +1,1 @@
+"""Pictures to moves: sources, the two models, the layout and the tracker."""
