@@ -13,10 +13,17 @@ _TICK_S = 10
 
 
 def opening_score(position: Position, rules: Rules) -> int:
-    """The score with which a record starts. For a game joined late, it is the least that the cards home earned."""
+    """The score with which a record starts. For a game joined late, it is what the cards show to have been earned."""
+    turned_up = sum(max(0, index - len(column.down)) for index, column in enumerate(position.columns))
+    points = unseen_points(position.cards_home, turned_up, rules)
+    return points - VEGAS_STAKE if rules.scoring == "vegas" else points
+
+
+def unseen_points(sent_home: int, turned_up: int, rules: Rules) -> int:
+    """What moves that nobody saw must have earned."""
     if rules.scoring == "vegas":
-        return 5 * position.cards_home - VEGAS_STAKE
-    return 0 if rules.scoring == "none" else 10 * position.cards_home
+        return 5 * sent_home
+    return 0 if rules.scoring == "none" else 10 * sent_home + 5 * turned_up
 
 
 def move_points(position: Position, move: Move, rules: Rules) -> int:

@@ -1,0 +1,133 @@
+"""Our own ranks and suits, as paths. Playing cards use shapes that no font has: the narrow 10, the flat-tailed Q."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardsight.datasets.paint import Picture, Points, Rng, fill, oval, pick, stroke, trimmed
+
+# Strokes in a unit box, y down. "~" rounds the corner at that point; a stroke that starts with "s" is a serif.
+_LOOP = "0,.5 ~0,0 ~1,0 ~1,1 ~0,1 0,.5"
+_SIX = ".92,.14 ~.85,0 ~0,0 ~0,1 ~1,1 ~1,.39 ~0,.39 0,.7"
+_RANKS = {
+    "A": ["0,1 .5,0 1,1 | .17,.7 .83,.7 | s -.14,1 .26,1 | s .74,1 1.14,1"],
+    "2": [
+        "0,.27 ~0,0 ~1,0 ~1,.45 ~0,.7 0,1 1,1 | s 1,1 1,.84",
+        "0,.25 ~0,0 ~1,0 ~1,.42 0,1 1,1 | s 1,1 1,.84",
+    ],
+    "3": [
+        "0,0 .97,0 .38,.4 ~1,.4 ~1,1 ~0,1 0,.8 | s 0,0 0,.14",
+        "0,.2 ~0,0 ~.95,0 ~.95,.47 .38,.47 ~1,.47 ~1,1 ~0,1 0,.78",
+    ],
+    "4": [".76,1 .76,0 -.04,.7 1.06,.7 | s .52,1 1,1"],
+    "5": [".94,0 .08,0 .03,.48 ~.28,.36 ~1,.36 ~1,1 ~0,1 0,.8"],
+    "6": [_SIX, ".78,0 ~0,0 ~0,1 ~1,1 ~1,.39 ~0,.39 0,.7"],
+    "7": ["0,0 1,0 ~.42,.58 .38,1 | s 0,0 0,.17", "0,0 1,0 .32,1 | s 0,0 0,.17"],
+    "8": [".5,.45 ~.06,.45 ~.06,0 ~.94,0 ~.94,.45 .5,.45 ~1,.45 ~1,1 ~0,1 ~0,.45 .5,.45"],
+    "9": [".08,.86 ~.15,1 ~1,1 ~1,0 ~0,0 ~0,.61 ~1,.61 1,.3", ".22,1 ~1,1 ~1,0 ~0,0 ~0,.61 ~1,.61 1,.3"],
+    "10": [
+        "-.1,0 -.1,1 | .38,.5 ~.38,0 ~1.15,0 ~1.15,1 ~.38,1 .38,.5",
+        "-.3,.13 -.08,0 -.08,1 | .42,.5 ~.42,0 ~1.2,0 ~1.2,1 ~.42,1 .42,.5 | s -.28,1 .12,1",
+    ],
+    "J": [".8,0 ~.8,1 ~0,1 0,.7 | s .48,0 1.1,0"],
+    "Q": [
+        _LOOP + " | -.12,.68 ~.55,.66 ~.8,1.08 1.14,1.06",
+        _LOOP + " | .5,.72 1.1,1.1",
+        _LOOP + " | .05,.74 ~.62,.6 ~.75,1.12 1.12,1.1",
+        _LOOP + " | .5,1 ~.7,1.15 1.1,1.13",
+    ],
+    "K": [".1,0 .1,1 | .92,0 .1,.6 | .42,.39 .95,1 | s -.1,0 .32,0 | s -.1,1 .32,1 | s .66,0 1.1,0 | s .66,1 1.12,1"],
+}
+_HEIGHT = 96
+
+
+@dataclass(frozen=True)
+class Pen:
+    """The style of a set of ranks. Lengths are shares of a rank's height."""
+
+    width: float = 0.58
+    weight: float = 0.15
+    roundness: float = 0.3
+    serifs: bool = True
+    forms: int = 0  # picks among a rank's shapes
+
+    @staticmethod
+    def random(rng: Rng) -> Pen:
+        forms = int(rng.integers(1 << 30)) if rng.random() < 0.65 else 0
+        return Pen(rng.uniform(0.42, 0.7), rng.uniform(0.08, 0.2), rng.uniform(0.2, 0.55), rng.random() < 0.8, forms)
+
+
+def rank_mask(letter: str, pen: Pen) -> Picture:
+    """An English rank, trimmed to its ink."""
+    shapes = _RANKS[letter]
+    mask = np.zeros((2 * _HEIGHT, 2 * _HEIGHT), np.uint8)
+    for text in shapes[(pen.forms >> 2 * list(_RANKS).index(letter)) % len(shapes)].split("|"):
+        serif = text.split()[0] == "s"
+        if pen.serifs or not serif:
+            path = _path(text.split()[serif:], pen.width, pen.roundness)
+            stroke(mask, (path + 0.45) * _HEIGHT, (255,), pen.weight * _HEIGHT * (0.8 if serif else 1))
+    return trimmed(mask)
+
+
+def _path(words: list[str], width: float, radius: float) -> Points:
+    points = np.array([[float(n) for n in word.lstrip("~").split(",")] for word in words]) * (width, 1)
+    parts = []
+    for at, word in enumerate(words):
+        if word.startswith("~"):
+            before, after = (
+                points[at] + leg * min(0.5 if words[other][0] == "~" else 1, radius / np.hypot(*leg))
+                for other in (at - 1, at + 1)
+                for leg in [points[other] - points[at]]
+            )
+            parts.append(_curve(before, points[at], after))
+        else:
+            parts.append(points[at : at + 1])
+    return np.concatenate(parts)
+
+
+def _curve(*controls: Points | tuple[float, float]) -> Points:
+    """A Bézier curve."""
+    along = np.linspace(0, 1, 14)[None, :, None]
+    points = np.array(controls, float)[:, None]
+    while len(points) > 1:
+        points = points[:-1] * (1 - along) + points[1:] * along
+    return np.asarray(points[0])
+
+
+def suit_masks(rng: Rng | None = None) -> list[Picture]:
+    """Clubs, diamonds, hearts and spades: our own deck's, or a random cut."""
+
+    def vary(usual: float, spread: float) -> float:
+        return usual + (rng.uniform(-spread, spread) if rng else 0)
+
+    waist, leaf, foot, pinch = vary(0.62, 0.1), vary(0.225, 0.025), vary(0.17, 0.07), vary(0.04, 0.04)
+    heart = np.concatenate(
+        [
+            _curve((0, vary(0.24, 0.08)), (0.08, -0.08), (0.5, -0.08), (0.5, 0.28)),
+            _curve((0.5, 0.28), (0.5, waist - 0.1), (vary(0.14, 0.06), waist + 0.1), (0, 1)),
+        ]
+    )
+    stem = _curve((0.02, 0.5), (0.02, 0.9), (foot, 1))
+    quarter = _curve((0, 0), (0.25 - pinch, 0.25 + pinch), (0.5, 0.5))
+    low = pick(rng, (0.55, 0.58, 0.61)) if rng else 0.58
+    halves = [
+        [oval(0, leaf, leaf, leaf), oval(0.5 - leaf, low, leaf, leaf), oval(0, 0.5, 0.1, 0.14), _closed(stem)],
+        [np.concatenate([quarter, quarter[::-1] * (1, -1) + (0, 1)]) * (0.84, 1)],
+        [heart],
+        [heart * (0.93, -0.84) + (0, 0.84), _closed(stem)],
+    ]
+    masks = []
+    for shapes in halves:
+        mask = np.zeros((_HEIGHT + 8, _HEIGHT + 8), np.uint8)
+        for shape in shapes:
+            for side in (1, -1):
+                fill(mask, (shape * (side, 1) + (0.5, 0)) * _HEIGHT + 4, (255,))
+        masks.append(trimmed(mask))
+    return masks
+
+
+def _closed(edge: Points) -> Points:
+    """Close a right-hand edge along the axis."""
+    return np.concatenate([edge[:1] * (0, 1), edge, edge[-1:] * (0, 1)])
