@@ -10,7 +10,7 @@ from cardsight.datasets.glyphs import suit_masks
 from cardsight.datasets.paint import Colour, Picture, Rng, any_colour, fill, filled, oval, pick, resized, stamp, stroke
 from cardsight.datasets.surfaces import lettering
 
-_INKS = ((40, 35, 190), (140, 60, 25), (30, 28, 28), (90, 40, 25), (60, 50, 150), (50, 110, 30), (120, 110, 225))
+_INKS = ((40, 35, 190), (140, 60, 25), (30, 28, 28), (22, 20, 20), (90, 40, 25), (60, 50, 150), (50, 110, 30), (120, 110, 225))
 
 
 def house_back(width: int, height: int) -> Picture:
@@ -57,6 +57,8 @@ def random_back(rng: Rng, art: Artwork, width: int, height: int, paper: Colour) 
         stamp(back, np.ascontiguousarray(words), width / 2, height / 2, light)
     if margin:
         _frame(back, margin, paper)
+    elif rng.random() < 0.6:  # the white core of the card shows at its cut edge
+        _frame(back, 1 + height // 180, tuple(np.add(ink, rng.uniform(0.2, 0.9) * np.subtract(paper, ink)).tolist()))
     return back
 
 

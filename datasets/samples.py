@@ -23,6 +23,7 @@ from cardsight.engine.position import Column, Position
 class Sample:
     picture: Picture
     labels: list[Label]
+    spacing: float  # pixels from rank to suit, at its centre
 
 
 def random_painter(rng: Rng, deck: Deck) -> Painter:
@@ -30,7 +31,7 @@ def random_painter(rng: Rng, deck: Deck) -> Painter:
 
 
 def sample(rng: Rng, art: Artwork, size: int = 256, printed: float = 0.22) -> Sample:
-    spacing = log_uniform(rng, 5.8, 19)  # pixels from rank to suit
+    spacing = log_uniform(rng, 5.8, 17)
     deck = random_deck(rng, art, round(max(130, 11 * spacing)), printed)
     assert deck.index
     unit = min(spacing / (deck.index.suit_y - deck.index.rank_y), 200)
@@ -39,17 +40,17 @@ def sample(rng: Rng, art: Artwork, size: int = 256, printed: float = 0.22) -> Sa
     tilt = rng.uniform(0, 25) if rng.random() < 0.65 else rng.uniform(25, 60)
     heading = pick(rng, (0, 0, 180, rng.uniform(0, 360)))
     roll = rng.uniform(0, 360) if rng.random() < 0.5 else 90 * rng.integers(4) + rng.normal(0, 5)
-    camera = view(np.array([centre.x, centre.y]) + rng.normal(0, 0.3, 2), tilt, heading, roll, rng.uniform(7, 14))
+    camera = view(np.array([centre.x, centre.y]) + rng.normal(0, pick(rng, (0.3, 0.3, 0.9)), 2), tilt, heading, roll, rng.uniform(7, 14))
     unit /= np.cos(np.radians(tilt)) ** 0.6
     homography = zoomed(camera, unit, size / 2, size / 2)
-    empty = rng.random() < 0.04
+    empty = rng.random() < 0.06
     middles = mapped(np.array([(placed.x, placed.y) for placed in cards]), homography)
     cards = [
         c for c, at in zip(cards, middles, strict=True) if not empty and abs(at - size / 2).max() < size / 2 + unit
     ]
 
     picture = random_surface(rng, art, size, size)
-    add_clutter(rng, art, picture, unit, 3 if empty else pick(rng, (0, 0, 0, 1, 2)))
+    add_clutter(rng, art, picture, unit, 3 if empty else pick(rng, (0, 0, 1, 1, 3)))
     random_painter(rng, deck).paint(picture, cards, homography)
     covered = np.zeros((size, size), np.uint8)
     if rng.random() < 0.12:
@@ -59,7 +60,7 @@ def sample(rng: Rng, art: Artwork, size: int = 256, printed: float = 0.22) -> Sa
         stains = cv2.resize(rng.integers(200, 256, (24, 24), np.uint8), (size, size), interpolation=cv2.INTER_CUBIC)
         picture = cv2.multiply(picture, cv2.merge([stains] * 3), scale=1 / 255)
     light = Light(rng, size, size, harshness=min(1.0, spacing / 9))
-    return Sample(light.photograph(picture, rng), label(cards, deck, homography, covered))
+    return Sample(light.photograph(picture, rng), label(cards, deck, homography, covered), spacing)
 
 
 def _crowded_table(rng: Rng, deck: Deck) -> list[Placed]:
@@ -78,10 +79,12 @@ def _crowded_table(rng: Rng, deck: Deck) -> list[Placed]:
         pitch=deck.aspect * rng.uniform(0.98, 1.45),
         up_step=foot + pick(rng, (rng.uniform(-0.01, 0.06), rng.uniform(0.05, 0.2), rng.uniform(0.05, 0.3))),
         down_step=pick(
-            rng, (rng.uniform(0.06, 0.15), rng.uniform(0.12, 0.3), rng.uniform(0.1, 0.3), rng.uniform(0, 0.5))
+            rng, (rng.uniform(0.08, 0.16), rng.uniform(0.12, 0.3), rng.uniform(0.1, 0.3), rng.uniform(0, 0.5))
         ),
         untidiness=log_uniform(rng, 0.3, 3),
     )
+    if rng.random() < 0.14:
+        habits = replace(habits, up_step=0.003, down_step=rng.uniform(0, 0.012), pitch=habits.pitch * rng.uniform(1, 1.3))
     placed = arrange(position, habits)
     if rng.random() < 0.3:  # a card due to be turned up, a joker, a back among the faces
         placed = [

@@ -34,18 +34,19 @@ def felt(rng: Rng, width: int, height: int) -> Picture:
 
 def random_surface(rng: Rng, art: Artwork, width: int, height: int) -> Picture:
     kind = rng.random()
-    if art.surfaces and kind < 0.35:
+    if art.surfaces and kind < 0.3:
         zoom = log_uniform(rng, 0.4, 2) * max(1, width / 512)
         pose = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), zoom)
         return cv2.warpAffine(pick(rng, art.surfaces), pose, (width, height), borderMode=cv2.BORDER_REFLECT)
-    if kind < 0.55:
+    if kind < 0.6:
         return _wood(rng, width, height)
     colour = pick(rng, _PLAIN) if rng.random() < 0.7 else any_colour(rng)
     table = filled(width, height, colour)
-    if kind > 0.88:
+    if kind > 0.9:
         _cloth_print(rng, table)
     grain = log_uniform(rng, 1.5, 6)
-    weave = rng.uniform(0, 0.08) * clouds(rng, width, height, int(width / grain), int(height / grain))
+    across, down = grain * rng.permutation((1, pick(rng, (1, 1, 4, 30))))  # brushed or ribbed, if they differ
+    weave = log_uniform(rng, 0.01, 0.2) * clouds(rng, width, height, int(width / across), int(height / down))
     return _shaded(table, weave + rng.uniform(0, 0.06) * clouds(rng, width, height, 5, 5))
 
 
@@ -57,7 +58,7 @@ def _wood(rng: Rng, width: int, height: int) -> Picture:
     upright = rng.random() < 0.5
     long, wide = (height, width) if upright else (width, height)
     rings = np.sin(clouds(rng, long, wide, 3, 7) * np.float32(rng.uniform(4, 25)))
-    shade = rng.uniform(0.02, 0.1) * rings + rng.uniform(0.02, 0.08) * clouds(rng, long, wide, 8, wide // 2)
+    shade = rng.uniform(0.02, 0.15) * rings + rng.uniform(0.02, 0.2) * clouds(rng, long, wide, 8, wide // pick(rng, (2, 3, 6)))
     if rng.random() < 0.4:
         plank = int(rng.uniform(0.2, 0.8) * wide)
         shade[np.arange(wide) % plank >= plank - rng.integers(1, 4)] = -0.7
@@ -99,7 +100,10 @@ def add_clutter(rng: Rng, art: Artwork, table: Picture, unit: float, count: int)
         elif kind < 0.25:
             for share in (1, 0.85):
                 fill(table, oval(*centre, *[0.5 * unit * share] * 2), any_colour(rng))
-        elif kind < 0.45:
+        elif kind < 0.35:  # a mat, or the table's edge
+            corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * unit * rng.uniform(2, 8, 2)
+            fill(table, centre + corners @ turning(90 * rng.integers(4) + rng.normal(0, 6)), pick(rng, _PLAIN))
+        elif kind < 0.5:
             _keyboard(rng, art, table, centre, unit * rng.uniform(0.17, 0.25))
         else:
             colour = pick(rng, ((25, 25, 25), (235, 235, 235), any_colour(rng)))

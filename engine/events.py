@@ -28,7 +28,7 @@ class Seen:
 class Undone:
     """The last step is taken back. What it revealed stays known."""
 
-    by_player: bool = True  # False if it was recorded by mistake, which does not mark the game
+    by_player: bool = True  # False if it was recorded by mistake: the game is not marked, and its sightings go too
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +69,8 @@ class Settled:
 @dataclass(frozen=True, slots=True)
 class Ended:
     """The cards were gathered up, or the game was left for another."""
+
+    withdrawn: bool = False  # the cards were only out of sight, and the game goes on
 
 
 Event = Played | Seen | Undone | Redone | Misread | Corrected | Doubted | Settled | Ended

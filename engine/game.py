@@ -103,7 +103,7 @@ class Game:
                 self._step(None, replace(self.position, pass_number=event.pass_number, guessed=guessed), event.score)
                 self.doubts = []
             case Ended():
-                self.ended = True
+                self.ended = not event.withdrawn
         self.log.append(event)
 
     def _step(self, move: Move | None, after: Position, score: int, clock: float = 0, kept: bool = False) -> None:
@@ -146,10 +146,15 @@ class Game:
     def _undo(self, event: Undone) -> None:
         if not self.steps:
             raise IllegalMoveError("There is no move to take back.")
-        self._undone.append(self.steps.pop())
-        self.position = self._recalled(self._undone[-1].before)
-        self.took_back |= event.by_player
-        self.ended = False
+        step, self.ended = self.steps.pop(), False
+        if event.by_player:
+            self._undone.append(step)
+            self.took_back = True
+        else:
+            self._undone.clear()
+            for slot in step.before.slots():
+                self._faces.pop(slot, None)
+        self.position = self._recalled(step.before)
 
     def _redo(self) -> None:
         if not self._undone:

@@ -43,6 +43,11 @@ def move_points(position: Position, move: Move, rules: Rules) -> int:
     return placed + 5 * turns_up(position, move)
 
 
+def recycles_matter(rules: Rules) -> bool:
+    """Whether a pass through the stock that nobody saw would change the score or the passes left."""
+    return rules.passes is not None or rules.scoring == "windows" or (rules.scoring == "standard" and rules.draw == 1)
+
+
 def clock_points(start: float, end: float, rules: Rules) -> int:
     """What the time between two readings of the game's clock costs."""
     return -2 * int(end // _TICK_S - start // _TICK_S) if rules.scoring == "windows" else 0

@@ -18,6 +18,6 @@ def kernel_folder() -> Path:
     digest = hashlib.sha256(f"{sys.version} {_ENGINE}".encode())
     for path in sorted([*_ENGINE.glob("solver/*.py"), *_ENGINE.glob("advisor/*.py")]):
         source = path.read_bytes()
-        if b"\n@kernel" in source or b"\n@intrinsic" in source:
+        if b"\n@kernel" in source or b"\n@inner" in source or b"\n@intrinsic" in source:
             digest.update(source)
     return user_cache_path("cardsight", appauthor=False) / "kernels" / digest.hexdigest()[:16]

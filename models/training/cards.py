@@ -34,7 +34,7 @@ def main() -> None:
     args.out.mkdir(parents=True, exist_ok=True)
     schedule = Schedule(args.steps, args.rates[0], args.rates[1], args.seed)
     train(networks, lambda rng: sample(rng, art), schedule, args.out / "weights.pt")
-    export(networks, args.out)
+    export(load(args.out / "weights.pt"), args.out)
 
 
 if __name__ == "__main__":

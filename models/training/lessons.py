@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -25,9 +26,14 @@ _IGNORED = -100
 def _window(rng: Rng, sample: Sample) -> Sample:
     """A random part of a scene, turned and mirrored. The locator may see mirrored glyphs, since it reads none."""
     picture = brightened(sample.picture) if rng.random() < 0.75 else sample.picture
+    points = np.array([label.points for label in sample.labels]).reshape(-1, 5, 2)
+    if rng.random() < 0.75:  # in play it is mostly shown pictures that were scaled to suit it
+        side = max(WINDOW, round(len(picture) * rng.uniform(8.5, 13) / sample.spacing))
+        points = (points + 0.5) * side / len(picture) - 0.5
+        picture = cv2.resize(picture, (side, side), interpolation=pick(rng, (cv2.INTER_CUBIC, cv2.INTER_LINEAR)))
     left, top = rng.integers(len(picture) - WINDOW + 1, size=2)
     picture = picture[top : top + WINDOW, left : left + WINDOW]
-    points = np.array([label.points for label in sample.labels]).reshape(-1, 5, 2) - (left, top)
+    points = points - (left, top)
     mirror = False
     for axis in (0, 1):
         if rng.random() < 0.5:
@@ -42,27 +48,27 @@ def _window(rng: Rng, sample: Sample) -> Sample:
         replace(label, points=where, clear=label.clear and bool(shows))
         for label, where, shows in zip(sample.labels, points, inside, strict=True)
     ]
-    return Sample(np.ascontiguousarray(picture), labels)
+    return replace(sample, picture=np.ascontiguousarray(picture), labels=labels)
 
 
 def _targets(labels: list[Label]) -> tuple[Array, Array, Array]:
     """For each cell: each class's truth (-1 where either answer will do), its mark's points, and their weights."""
     truth, weights = np.zeros((len(_CELLS), 3), np.float32), np.zeros((len(_CELLS), 5), np.float32)
     if not labels:
-        return truth, np.zeros((len(_CELLS), 5, 2), np.float32), weights
+        return truth, np.full((len(_CELLS), 5, 2), -99, np.float32), weights
     points = np.array([label.points for label in labels], np.float32)
     marks, clear = np.array([label.mark for label in labels]), np.array([label.clear for label in labels])
     distance = np.linalg.norm(_CELLS[:, None] - points[:, 0], axis=2)
-    cells, near = np.nonzero(distance < 10)
+    cells, near = np.nonzero(distance < np.where(clear, 8, 9))
     truth[cells, marks[near]] = -1
     nearest = (distance + 100 * ~clear).argmin(1)
     gap = (distance + 100 * ~clear).min(1)
     truth[gap < 6.5, marks[nearest[gap < 6.5]]] = 1
     spacing = np.linalg.norm(points[:, 1] - points[:, 0], axis=1)
     size = np.linalg.norm(points[:, 4] - points[:, 2], axis=1)
-    fine = np.where(marks == Mark.INDEX, 2.0, 0.7) / np.maximum(spacing, 6)
+    fine = np.where(marks == Mark.INDEX, 2.0, 1.1) / np.maximum(spacing, 6)
     each = np.stack([fine, fine, 1.2 / size, 1.2 / size, 1.6 / size], 1)
-    weights[gap < 9] = each[nearest[gap < 9]]
+    weights[gap < 10] = each[nearest[gap < 10]]
     return truth, points[nearest], weights
 
 
@@ -78,11 +84,13 @@ def locator_loss(model: nn.Module, rng: Rng, samples: list[Sample], lures: list[
     found = raw["kpts"].unflatten(2, (5, 2)) * 2 * STRIDE + cells
     chance = raw["scores"].detach().sigmoid()
     doubt = functional.binary_cross_entropy_with_logits(raw["scores"], truth.clamp(min=0), reduction="none")
-    focus = (truth >= 0) * (0.25 + (truth - chance).abs()) * torch.tensor([1.5, 0.8, 1.2])
+    focus = (truth >= 0) * (0.25 + (truth - chance).abs()) * torch.tensor([1.5, 1.0, 1.5])
     # A mark's box is the square round its first point that reaches its second.
     reach = (points[:, :, 1] - points[:, :, 0]).norm(dim=2, keepdim=True)
     offset = points[:, :, 0] - cells[:, 0] - STRIDE / 2
     box_error = (raw["boxes"] * STRIDE - torch.cat([reach - offset, reach + offset], 2)).abs().mean(2)
+    # Windows are crowded with cards and real pictures are mostly table, so a false alarm far from any card counts more.
+    focus = focus * (1 + 2 * (points[:, :, :1] - cells).norm(dim=3).gt(30) * (truth == 0))
     loss = (doubt * focus).sum() + 0.8 * ((found - points).abs().sum(3) * weights).sum()
     loss += 0.05 * (box_error * weights[..., 0]).sum()
 

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from tqdm import trange
 
 from cardsight.datasets.paint import Rng, pick
@@ -23,7 +24,7 @@ from cardsight.vision.patches import Array
 
 _POOL = 6000  # scenes kept in memory; each is used a few times before a new one replaces it
 _NEW_PER_STEP = 4
-_WINDOWS, _CROPS = 16, 160
+_WINDOWS, _CROPS = 20, 128
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ def train(networks: nn.ModuleDict, scenes: Callable[[Rng], Sample], schedule: Sc
     rng = np.random.default_rng(schedule.seed)
     locator, reader = _Student(networks["locator"]), _Student(networks["reader"])
     pool, lures = [scenes(rng) for _ in range(min(300, schedule.steps))], list[Array]()
+    # A running average of the weights is what gets saved: it is steadier than the last step's.
+    steady = AveragedModel(networks, multi_avg_fn=get_ema_multi_avg_fn(0.97), use_buffers=True)
     has_bfloat16 = torch.cpu._is_avx512_bf16_supported()
     for step in (progress := trange(schedule.steps, mininterval=10)):
         pool = [*pool[-_POOL:], *(scenes(rng) for _ in range(_NEW_PER_STEP))]
@@ -87,7 +90,9 @@ def train(networks: nn.ModuleDict, scenes: Callable[[Rng], Sample], schedule: Sc
             reading = reader_loss(reader.model, rng, pool, lures, _CROPS)
         locator.learn(locating, rate)
         reader.learn(reading, rate)
+        if step % 5 == 0:
+            steady.update_parameters(networks)
         progress.set_postfix(locator=locator.loss, reader=reader.loss, refresh=False)
         if step % 100 == 99 or step == schedule.steps - 1:
-            torch.save(networks.state_dict(), draft := checkpoint.with_suffix(".part"))
+            torch.save(steady.module.state_dict(), draft := checkpoint.with_suffix(".part"))
             draft.replace(checkpoint)

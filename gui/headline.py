@@ -1,0 +1,112 @@
+"""Decides the one large line: what the player most needs to know now. No Qt."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cardsight.engine.cards import Unseen
+from cardsight.engine.hint import Hint, Outlook
+from cardsight.engine.moves import Move
+from cardsight.engine.review import Verdict
+from cardsight.gui.state import Mode, Snapshot, State
+from cardsight.gui.wording import chance_words, clock_words, counted, score_words, sentence
+from cardsight.vision.follow import Status
+
+
+class Tone(StrEnum):
+    """Each has a sign of its own as well as a colour."""
+
+    CALM = "calm"
+    HINT = "hint"
+    WON = "won"
+    DOUBT = "doubt"
+    ALARM = "alarm"
+    PAUSE = "pause"
+
+
+@dataclass(frozen=True)
+class Headline:
+    title: str = ""
+    detail: str = ""
+    tone: Tone = Tone.CALM
+    offers: tuple[str, ...] = ()  # the commands that get a button beside it
+    move: Move | None = None  # to be drawn on the cards
+    turn_up: int | None = None  # the column whose card is to be turned up
+
+    @property
+    def spoken(self) -> str:
+        """Passing states are not worth the interruption."""
+        return "" if self.tone in (Tone.CALM, Tone.DOUBT) else f"{sentence(self.title)} {self.detail}".strip()
+
+
+def headline(state: State, hint: Hint | None, verdict: Verdict | None, show: bool, can_ask: bool) -> Headline:
+    """`hint` and `verdict` are for `state.trusted`. `show` is whether the player wants to see the move."""
+    game = state.game
+    if state.trouble:
+        return Headline("Nothing can be followed" if state.mode is Mode.IDLE else "No picture", state.trouble, Tone.ALARM, ("camera",))
+    if state.paused:
+        return Headline("Paused", "The clock has stopped. Press Space to go on.", Tone.PAUSE, ("pause",))
+    if game is None and state.last:
+        return _result(state.last, "Deal again when you are ready.", ("review",))
+    if game is None:
+        return _waiting(state)
+    if game.over and state.mode is not Mode.TRIAL:
+        return _result(game, "", ("review", "new") if state.mode is Mode.SCREEN else ("review",))
+    if state.illegal:
+        detail = f"{sentence(state.message)}" or "Put the card back, or keep the move."
+        return Headline("That move is not allowed", detail, Tone.ALARM, ("keep",))
+    if state.status is Status.OUT_OF_STEP:
+        detail = state.message or "The cards do not match the game so far."
+        return Headline("Lost track of the table", detail, Tone.ALARM, ("adopt",))
+    if state.status is not Status.FOLLOWING:
+        return Headline("Checking the table…", state.message or "Keep your hands clear for a moment.", Tone.DOUBT)
+    return _advice(state, game, hint, verdict, show, can_ask)
+
+
+def _waiting(state: State) -> Headline:
+    doubts = [doubt.text for doubt in state.reading.doubts] if state.reading and state.reading.detections else []
+    why = state.message or next(iter(doubts), "")
+    if state.ended:
+        return Headline("No game was found", why or "No cards of a Klondike layout can be seen.", Tone.DOUBT, ("open",))
+    if state.reading is None:
+        return Headline("Starting…", "Waiting for the first picture.")
+    return Headline("Deal when you are ready", why or "Lay out the seven columns in view, then lift your hands away.")
+
+
+def _result(game: Snapshot, more: str, offers: tuple[str, ...]) -> Headline:
+    won = game.position.won
+    parts = [
+        "" if won else f"{counted(game.position.cards_home, 'card')} home",
+        "" if game.rules.scoring == "none" else f"score {score_words(game.score, game.rules)}",
+        counted(game.moves, "move") + (f" in {clock_words(game.seconds)}" if game.seconds else ""),
+    ]
+    detail = f"{sentence(', '.join(filter(None, parts)))} {more}".strip()
+    return Headline("You have won!" if won else "The game is over", detail, Tone.WON if won else Tone.PAUSE, offers)
+
+
+def _advice(
+    state: State, game: Snapshot, hint: Hint | None, verdict: Verdict | None, show: bool, can_ask: bool
+) -> Headline:
+    trial, position = state.mode is Mode.TRIAL, game.position
+    back = ("back",) * trial
+    due = next((index for index, column in enumerate(position.columns) if column.awaits_turn_up), None)
+    if trial and (due is not None or any(isinstance(slot, Unseen) for slot in position.waste[-1:])):
+        detail = "The next card has not been seen, so it stays hidden. Undo, or come back to the game."
+        return Headline("This line shows a new card", detail, Tone.DOUBT, back)
+    if verdict and verdict.costly and verdict.better and verdict.chance is not None:
+        fall = f"from {chance_words(verdict.chance)} to {chance_words(verdict.chance - verdict.cost)}"
+        if not show:
+            detail = f"The chance of winning fell {fall}. Better: {verdict.better.words}."
+            return Headline("That move was costly", detail, Tone.ALARM, ("undo", *back))
+    if hint is None:
+        return Headline("Thinking…" if show else "Your move", offers=back)
+    if hint.outlook is Outlook.DECIDED:
+        if show:
+            return Headline(hint.action, hint.reason, Tone.WON, ("finish", *back), hint.move)
+        return Headline("The game is decided", "Every card can go home from here.", Tone.WON, ("finish", *back))
+    if hint.outlook is Outlook.BLOCKED:
+        return Headline(hint.action, hint.reason, Tone.PAUSE, back or ("undo", "new"))
+    if show or due is not None:
+        return Headline(hint.action, hint.reason, Tone.WON if position.won else Tone.HINT, back, hint.move, due)
+    return Headline("Your move", "Press H for a hint." if can_ask else "", offers=back)

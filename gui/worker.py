@@ -1,0 +1,151 @@
+"""The one thread that owns the games: it follows frames, carries out the player's wishes, saves, and reports. No Qt."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+
+from cardsight.engine.cards import Card
+from cardsight.engine.errors import CardsightError
+from cardsight.engine.game import Game
+from cardsight.engine.position import Position
+from cardsight.engine.rules import Rules
+from cardsight.engine.screen import ScreenGame
+from cardsight.engine.statistics import Place, bankroll
+from cardsight.engine.store import Entry, Keeper, Store, StoreError
+from cardsight.gui.sittings import ScreenSitting, Sitting, TableSitting
+from cardsight.gui.state import State
+from cardsight.vision.feed import Feed
+from cardsight.vision.follow import Follower
+
+MakeFollower = Callable[[Rules, Game | None], Follower]
+Report = Callable[[State, Feed | None], None]  # with the feed that the state is about
+
+
+class Worker:
+    """`submit` and `close` may be called from anywhere; everything else only from a submitted job."""
+
+    def __init__(
+        self, store: Store, make_follower: MakeFollower, report: Report, notify: Callable[[str], None]
+    ) -> None:
+        self.store, self._make_follower, self._report, self._notify = store, make_follower, report, notify
+        self.may_resume = True  # not in a second window, where the unfinished game belongs to the first
+        self._keeper = Keeper(store)
+        self._thread = ThreadPoolExecutor(1, "worker")
+        self._main: Sitting | None = None
+        self._trial: ScreenSitting | None = None
+        self._feed: Feed | None = None
+        self._reported: tuple[State, Feed | None] = State(), None
+        self._fault = self._unsaved = ""
+        self._bankrolls: dict[Place, int] = {}
+        self._own: set[str] = set()  # the keys of this window's games
+
+    def submit(self, job: Callable[[Worker], object] = lambda worker: None) -> Future[None]:
+        return self._thread.submit(self._run, job)
+
+    def close(self) -> None:
+        self.submit(Worker.stand_up)
+        self._thread.shutdown()
+
+    @property
+    def sitting(self) -> Sitting:
+        """The one on show."""
+        if sitting := self._trial or self._main:
+            return sitting
+        raise CardsightError("No game is open.")
+
+    @property
+    def table(self) -> TableSitting:
+        if isinstance(self._main, TableSitting):
+            return self._main
+        raise CardsightError("No real table is being followed.")
+
+    def tick(self) -> None:
+        if self._main and not self._fault:
+            before = self._main.snapshot()
+            self._main.tick()
+            if self._main.snapshot() is not before:
+                self.come_back()  # the real cards have moved on
+
+    def sit_at_table(self, feed: Feed, rules: Rules) -> None:
+        self.stand_up()
+        self._feed = feed
+        resumed = self._unfinished(Place.TABLE) if feed.source.live else None
+        try:
+            self._main = TableSitting(feed, self._make_follower(rules, resumed and resumed.game), resumed)
+        except CardsightError as error:
+            self._fault = str(error)
+
+    def resume_on_screen(self) -> bool:
+        """Whether there was a game to go on with."""
+        if entry := self._unfinished(Place.SCREEN):
+            self.stand_up()
+            self._main = ScreenSitting(entry)
+        return entry is not None
+
+    def deal_on_screen(self, rules: Rules, deck: Sequence[Card]) -> None:
+        if isinstance(self._main, ScreenSitting):
+            self._main.leave()
+        self.stand_up()
+        screen = ScreenGame.dealt(rules, deck)
+        self._main = ScreenSitting(Entry(screen.game, Place.SCREEN, screen.deal))
+
+    def try_line(self, rules: Rules, position: Position) -> None:
+        self._trial = ScreenSitting(Entry(Game(rules, position), Place.SCREEN), trial=True)
+
+    def come_back(self) -> None:
+        self._trial = None
+
+    def stand_up(self) -> None:
+        if isinstance(self._main, TableSitting):
+            self._main.close()
+        self._keep()
+        self._main, self._trial, self._feed, self._fault = None, None, None, ""
+
+    def recount_bankroll(self) -> None:
+        self._bankrolls.clear()
+
+    def _unfinished(self, place: Place) -> Entry | None:
+        try:
+            entry = self.store.unfinished(place)
+        except StoreError as error:
+            self._notify(str(error))
+            return None
+        return entry if entry and (self.may_resume or entry.key in self._own) else None
+
+    def _run(self, job: Callable[[Worker], object]) -> None:
+        try:
+            job(self)
+        except CardsightError as error:
+            self._notify(str(error))
+        except Exception as error:  # a bug: what is believed can no longer be trusted, so stop giving hints
+            self._fault = f"Cardsight met an error of its own ({error!r}); the moves so far are saved."
+        self._keep()
+        if (report := (self._look(), self._feed)) != self._reported:
+            self._reported = report
+            self._report(*report)
+
+    def _keep(self) -> None:
+        entries = self._main.to_keep() if self._main else []
+        try:
+            if self._keeper.keep(*entries):
+                self.recount_bankroll()
+            self._own |= {entry.key for entry in entries}
+            self._unsaved = ""
+        except StoreError as error:
+            self._unsaved = f"{error} The game goes on, and is saved as soon as that is possible."
+
+    def _look(self) -> State:
+        sitting = self._trial or self._main
+        state = sitting.state() if sitting else State()
+        game = state.game or state.last
+        total = None
+        if self._main and game and game.rules.scoring == "vegas" and not self._trial:
+            place = self._main.place
+            with suppress(StoreError):  # `unsaved` tells of it at the next move
+                if place not in self._bankrolls:
+                    self._bankrolls[place] = bankroll(self.store.summaries(place))[-1]
+                total = self._bankrolls[place]
+        return replace(state, trouble=self._fault or state.trouble, unsaved=self._unsaved, bankroll=total)

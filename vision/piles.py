@@ -1,0 +1,79 @@
+"""Cards that overlap form a pile."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cardsight.vision.pieces import Piece
+
+
+@dataclass(frozen=True, eq=False)
+class Pile:
+    """`seat` is 1 if the player sits where y is large, else -1: multiply a table point by it to see it from there."""
+
+    pieces: tuple[Piece, ...]  # from the far side of the table to the player
+    seat: int
+
+    @cached_property
+    def head(self) -> complex:
+        """Where a column would start, from the seat."""
+        return self.pieces[0].centre * self.seat
+
+    @cached_property
+    def foot(self) -> complex:
+        return self.pieces[-1].centre * self.seat
+
+    @cached_property
+    def exposed(self) -> Piece:
+        return max(self.pieces, key=lambda piece: (piece.whole, len(piece.indices), piece.strength))
+
+    @cached_property
+    def faces(self) -> tuple[Piece, ...]:
+        return tuple(piece for piece in self.pieces if piece.face_up)
+
+    @cached_property
+    def fanning(self) -> float:
+        """How many buried cards say that it is fanned towards the player, less those that say the opposite."""
+        buried = [piece for piece in self.pieces if abs((piece.centre - self.exposed.centre).imag) > 0.07]
+        return sum(float(np.sign((piece.inward * self.seat).imag)) for piece in buried if not piece.whole)
+
+    @cached_property
+    def spread(self) -> bool:
+        """Whether it is fanned sideways, as a waste may be."""
+        offsets = [piece.centre - self.exposed.centre for piece in self.faces if piece.indices]
+        return any(abs(offset.real) > max(0.11, abs(offset.imag)) for offset in offsets)
+
+    @cached_property
+    def askew(self) -> bool:
+        return abs(self.exposed.inward.imag) < 0.85
+
+    def from_seat(self, seat: int) -> Pile:
+        return pile_of(self.pieces, seat)
+
+
+def pile_of(pieces: Sequence[Piece], seat: int = 1) -> Pile:
+    return Pile(tuple(sorted(pieces, key=lambda piece: seat * piece.centre.imag)), seat)
+
+
+def find_piles(pieces: Sequence[Piece], aspect: float) -> list[Pile]:
+    """Join each buried card to the card that covers it, and cards that lie nearly on one spot."""
+    centres = np.array([piece.centre for piece in pieces])
+    inward, whole = np.array([piece.inward for piece in pieces]), np.array([piece.whole for piece in pieces])
+    apart = (centres[None] - centres[:, None]) / inward[:, None]
+    along, across = apart.real, np.abs(apart.imag)
+    linked = (np.abs(along) < 0.6) & (across < 0.42 * aspect)
+    # A card that shows one end lies under something further along; one that shows both, under something beside it.
+    reach = np.where(whole[:, None], np.abs(along) < 0.25, (along > -0.1) & (along < 0.97))
+    covers = reach & (across < np.where(np.abs(along) < 0.25, 0.8, 0.62) * aspect)
+    np.fill_diagonal(covers, False)
+    nearest = np.where(covers, np.abs(along) + 2 * across, np.inf).argmin(1)
+    linked[np.arange(len(pieces)), nearest] |= covers.any(1)
+    linked |= linked.T
+    numbers = np.arange(len(pieces))
+    while ((lowest := np.where(linked, numbers, len(pieces)).min(1)) != numbers).any():
+        numbers = lowest
+    return [pile_of([pieces[n] for n in np.flatnonzero(numbers == number)]) for number in np.unique(numbers)]

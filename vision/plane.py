@@ -1,0 +1,72 @@
+"""Finds the table's plane from the cards alone: they are rectangles of one size.
+
+Table points are complex numbers, x + iy, in card heights. The cards' long sides run along y.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardsight.vision.locator import CENTRE, LEFT, RIGHT
+from cardsight.vision.patches import Array
+
+_USUAL_ASPECT = 0.68
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    matrix: Array  # a homography from the picture to the table
+    aspect: float  # a card's width
+
+    def to_table(self, pixels: Array) -> Array:
+        return _project(self.matrix, pixels)
+
+    def to_picture(self, points: Array | complex) -> Array:
+        seen = _project(np.linalg.inv(self.matrix), np.stack([np.real(points), np.imag(points)], -1))
+        return np.stack([seen.real, seen.imag], -1)
+
+    def tilt(self, point: complex) -> float:
+        """How far from overhead a point of the table is seen, in degrees."""
+        origin, *axes = self.to_picture(point + np.array([0, 0.1, 0.1j]))
+        long, short = np.linalg.svd(np.array(axes) - origin, compute_uv=False)
+        return float(np.degrees(np.arccos(short / long)))
+
+
+def _project(matrix: Array, points: Array) -> Array:
+    x, y, w = (row[0] * points[..., 0] + row[1] * points[..., 1] + row[2] for row in matrix)
+    return np.asarray((x + 1j * y) / w)
+
+
+def fit_plane(points: Array, weights: Array, mirrored: bool) -> Plane:
+    """`points` are the locator's, for at least one mark."""
+    frames = points[:, [LEFT, RIGHT, CENTRE]]
+    middle = frames[:, 2].mean(0)
+    size = 2 * float(np.median(np.linalg.norm(frames[:, 2] - frames[:, :2].mean(1), axis=1))) + 1e-6
+    frames = (frames - middle) / size
+
+    def homography(terms: Array) -> Array:
+        return np.array([[np.exp(terms[0]), terms[1], 0], [0, np.exp(terms[2]), 0], [terms[3], terms[4], 1]])
+
+    def errors(terms: Array) -> Array:
+        left, right, centre = _project(homography(terms), frames).T
+        across, along = (right - left) / (_USUAL_ASPECT + terms[5]), 2 * centre - left - right
+        return np.concatenate([np.abs(across) - 1, np.abs(along) - 1, (across * along.conj()).real])
+
+    # Gauss-Newton, discounting outliers. Weak priors hold the terms that a few cards cannot settle.
+    terms, prior = np.zeros(6), np.diag([0.01, 0.01, 0.01, 6, 6, 20])
+    for tolerance in (1, 0.3, 0.1, 0.07, 0.07):
+        error = errors(terms)
+        slopes = np.stack([(errors(terms + step) - error) / 1e-5 for step in np.eye(6) * 1e-5], 1)
+        weighted = slopes.T * (np.tile(weights, 3) / (1 + (error / tolerance) ** 2))
+        terms -= np.linalg.solve(weighted @ slopes + prior, weighted @ error + prior @ terms).clip(-0.5, 0.5)
+
+    left, right, centre = _project(homography(terms), frames).T
+    doubled = np.exp(2j * np.angle(2 * centre - left - right))
+    usual = doubled[np.argmax(((doubled[:, None] * doubled.conj()).real > 0.85) @ weights)]
+    turn = np.pi / 2 - np.angle((doubled * weights)[(doubled * usual.conj()).real > 0.7].sum()) / 2
+    upright = np.array([[np.cos(turn), -np.sin(turn), 0], [np.sin(turn), np.cos(turn), 0], [0, 0, 1]])
+    centring = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, size]])
+    matrix = np.diag([-1 if mirrored else 1, 1, 1]) @ upright @ homography(terms) @ centring
+    return Plane(matrix, _USUAL_ASPECT + float(terms[5]))

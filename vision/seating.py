@@ -1,0 +1,207 @@
+"""Decides which pile is which, with no mat: every way to see the piles as a Klondike table gets a cost.
+
+Costs are rough negative log odds. Legality is evidence, never a filter, so a staged position is read as it lies.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+
+from cardsight.engine.cards import Card
+from cardsight.engine.layout import Face
+from cardsight.engine.position import COLUMNS, Position
+from cardsight.vision.pieces import Piece
+from cardsight.vision.piles import Pile, pile_of
+
+_STRAY = 5.0
+_MOST_PILES = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Seating:
+    cost: float
+    seat: int
+    columns: Mapping[int, Pile]
+    pitch: float  # from one column to the next
+    others: tuple[Pile, ...]  # while roles are being tried, every pile that is no column; then, the strays
+    stock: Pile | None = None
+    waste: Pile | None = None
+    foundations: tuple[Pile, ...] = ()
+
+    def place(self, lane: float) -> complex:
+        """Where a column starts, or would, from the seat."""
+        nearest = min(self.columns, key=lambda index: abs(index - lane))
+        return self.columns[nearest].head + (lane - nearest) * self.pitch
+
+    def lane(self, pile: Pile) -> float:
+        """In line with which column a pile lies."""
+        x = pile.exposed.centre.real * self.seat
+        index, column = min(self.columns.items(), key=lambda item: abs(item[1].head.real - x))
+        return index + (x - column.head.real) / self.pitch
+
+    def roles(self) -> object:
+        """Equal for two seatings that differ only in which end has the empty columns."""
+        first = min(self.columns)
+        columns = tuple((index - first, frozenset(pile.faces)) for index, pile in self.columns.items() if pile.faces)
+        return columns, self.waste and self.waste.exposed, frozenset(pile.exposed for pile in self.foundations)
+
+
+def seatings(piles: Sequence[Pile], faces: Mapping[Piece, Face], aspect: float, known: Position | None) -> list[Seating]:
+    """The likely seatings, best first. `known` is the game as last believed, if one is being followed."""
+    if len(piles) > _MOST_PILES:
+        return []
+    rows = [row for seat in (1, -1) for row in _rows([pile.from_seat(seat) for pile in piles], aspect)]
+    rows = sorted((replace(row, cost=row.cost + _column_cost(row, faces, known)) for row in rows), key=lambda r: r.cost)
+    found: list[Seating] = []
+    for row in rows[:60]:
+        if found and row.cost > min(seating.cost for seating in found) + 6:
+            break
+        found += _with_roles(row, faces, known)
+    return sorted(found, key=lambda seating: seating.cost)
+
+
+def _rows(piles: list[Pile], aspect: float) -> Iterator[Seating]:
+    """Every set of piles whose heads lie on a line, with every numbering that their gaps allow."""
+    piles = sorted(piles, key=lambda pile: pile.head.real)
+    lines = [(pile.head, 0.0) for pile in piles]
+    lines += [(a.head, gap.imag / gap.real) for a, b in combinations(piles, 2) if (gap := b.head - a.head).real > 2]
+    best: dict[tuple[Pile, ...], float] = {}
+    for point, slope in lines:
+        if abs(slope) < 0.25:
+            drops = {pile: (pile.head - point).imag - slope * (pile.head - point).real for pile in piles}
+            row = _one_per_lane([pile for pile in piles if -0.55 < drops[pile] < 0.9], drops, aspect)
+            # The stock, the waste or the foundations may lie in line with the columns, beside them.
+            for start in range(len(row)):
+                for end in range(max(start + 1, min(len(row) - 2, start + COLUMNS)), min(len(row), start + COLUMNS) + 1):
+                    if start <= 2 or end - start == COLUMNS:
+                        chosen = tuple(row[start:end])
+                        cost = 6 * abs(slope) + sum(min(3, (drops[pile] / 0.36) ** 2) for pile in chosen)
+                        best[chosen] = min(cost, best.get(chosen, cost))
+    for chosen, cost in best.items():
+        columns, others = _extended(chosen, [pile for pile in piles if pile not in chosen])
+        cost += sum(_as_column(pile) for pile in columns) + sum(_as_other(pile, columns, aspect) for pile in others)
+        for pitch, lanes, uneven in _numberings(columns, aspect):
+            for first in range(COLUMNS - lanes[-1]):
+                numbered = {first + lane: pile for lane, pile in zip(lanes, columns, strict=True)}
+                yield Seating(cost + uneven, piles[0].seat, numbered, pitch, tuple(others))
+
+
+def _one_per_lane(row: list[Pile], drops: Mapping[Pile, float], aspect: float) -> list[Pile]:
+    kept: list[Pile] = []
+    for pile in row:
+        if not kept or pile.head.real - kept[-1].head.real > 0.6 * aspect:
+            kept.append(pile)
+        elif abs(drops[pile]) < abs(drops[kept[-1]]):
+            kept[-1] = pile
+    return kept
+
+
+def _extended(columns: Sequence[Pile], others: list[Pile]) -> tuple[list[Pile], list[Pile]]:
+    """A column may go on after a gap: its cards do not overlap, or some were not seen."""
+    joined = []
+    for column in columns:
+        for pile in sorted(others, key=lambda pile: pile.head.imag):
+            gap, last = pile.head - column.foot, column.pieces[-1]
+            if abs(gap.real) < 0.35 and 0 < gap.imag < (1.0 if last.whole and last.face_up else 1.4):
+                column = pile_of(column.pieces + pile.pieces, column.seat)
+                others.remove(pile)
+        joined.append(column)
+    return joined, others
+
+
+def _as_column(pile: Pile) -> float:
+    backs_first = sum(a.face_up and not b.face_up for a, b in pairwise(pile.pieces))
+    return 3 * pile.askew + 3 * pile.spread + 2 * backs_first + 2.5 * min(2, max(0, -pile.fanning)) + 0.5 * (not pile.faces)
+
+
+def _as_other(pile: Pile, columns: Sequence[Pile], aspect: float) -> float:
+    mixed = 0 < len(pile.faces) < len(pile.pieces)
+    cost = 1.0 + 3 * mixed + 1.5 * min(3, abs(pile.fanning)) * (not pile.spread)
+    nearest = min(columns, key=lambda column: abs(column.head.real - pile.head.real))
+    drop, between = pile.head.imag - nearest.head.imag, columns[0].head.real < pile.head.real < columns[-1].head.real
+    return cost + (0.7 * (drop > 0.55) + (1.5 + 3 * between) * (abs(drop) <= 0.55))
+
+
+def _numberings(columns: Sequence[Pile], aspect: float) -> Iterator[tuple[float, list[int], float]]:
+    """A pitch, each column's distance from the first in columns, and the cost of uneven gaps and empty columns."""
+    gaps = [(b.head - a.head).real for a, b in pairwise(columns)]
+    usual = 1.3 * aspect
+    guesses = [usual, 99, *gaps, *(gap / 2 for gap in gaps), sum(gaps) / (COLUMNS - 1)]
+    for steps in {tuple(max(1, round(gap / guess)) for gap in gaps) for guess in guesses if guess > 0.95 * aspect}:
+        pitch = sum(gaps) / sum(steps) if gaps else usual
+        if sum(steps) < COLUMNS and pitch > 0.9 * aspect:
+            cost = sum(min(4, ((gap / pitch - step) / 0.26) ** 2 / step) for gap, step in zip(gaps, steps, strict=True))
+            cost += 0.7 * (COLUMNS - len(columns)) + 3 * max(0, pitch / aspect - 1.7)
+            yield pitch, [sum(steps[:n]) for n in range(len(columns))], cost
+
+
+def _column_cost(row: Seating, faces: Mapping[Piece, Face], known: Position | None) -> float:
+    cost = 0.0
+    for index, pile in row.columns.items():
+        down = len(pile.pieces) - len(pile.faces)
+        cost += 0.6 * (down - (not pile.faces) > index)
+        if known:
+            cost += 2.5 * (not any(faces[piece] in known.columns[index].up for piece in pile.faces)) - 2.5
+    return cost + (2.5 * sum(bool(column.up) for column in known.columns) if known else 0)
+
+
+def _with_roles(row: Seating, faces: Mapping[Piece, Face], known: Position | None) -> Iterator[Seating]:
+    backs = [pile for pile in row.others if not pile.exposed.face_up]
+    ups = [pile for pile in row.others if pile.exposed.face_up]
+    in_columns = [card for pile in row.columns.values() for piece in pile.faces if isinstance(card := faces[piece], Card)]
+    for waste in (None, *ups):
+        stock = min(backs, key=lambda pile: abs(pile.head - (waste.head if waste else row.place(0))), default=None)
+        cost = row.cost + 2 * max(0, len(backs) - 1)
+        costs = {pile: _as_foundation(pile, row, ups, waste, faces, in_columns, known) for pile in ups if pile is not waste}
+        homes = [pile for pile in sorted(costs, key=costs.__getitem__)[:4] if costs[pile] < 1.6 * _STRAY]
+        cost += sum(costs[pile] if pile in homes else 1.6 * _STRAY for pile in costs)
+        suits = [card.suit for pile in homes if isinstance(card := faces[pile.exposed], Card)]
+        cost += 3 * (len(suits) - len(set(suits)))
+        if waste:
+            cost += _as_waste(waste, stock, row, faces[waste.exposed], known)
+        if stock and homes:
+            cost += 1.5 * any(abs(pile.head - stock.head) < 1.6 * row.pitch for pile in homes)
+        # Column 1 is usually the end nearest the stock, and the piles above seldom reach past the columns.
+        if talon := stock or waste:
+            cost += (0.6 if any(pile.fanning for pile in row.columns.values()) else 3.5) * (row.lane(talon) > 3.2)
+        cost += 0.15 * sum(min(3, max(0, abs(row.lane(pile) - 3) - 3)) for pile in row.others)
+        strays = tuple(pile for pile in ups if pile is not waste and pile not in homes)
+        yield replace(row, cost=cost, others=strays, stock=stock, waste=waste, foundations=tuple(homes))
+
+
+def _as_waste(waste: Pile, stock: Pile | None, row: Seating, face: Face, known: Position | None) -> float:
+    if stock:
+        cost = 0.3 + min(4, 2 * max(0, abs(waste.head - stock.head) / row.pitch - 1.9))
+    else:
+        cost = 0.8 + 1.2 * (2.4 < row.lane(waste) < 4.6)
+    if known and isinstance(face, Card):
+        cost += 4 * (face.rank <= known.home[face.suit])
+    return cost + 0.8 * (face.rank == 1)
+
+
+def _as_foundation(
+    pile: Pile,
+    row: Seating,
+    ups: Sequence[Pile],
+    waste: Pile | None,
+    faces: Mapping[Piece, Face],
+    in_columns: Sequence[Card],
+    known: Position | None,
+) -> float:
+    face = faces[pile.exposed]
+    fellows = [other for other in ups if other is not pile and other is not waste]
+    cost = 4 * pile.spread + 3 * pile.askew + 1.2 * (row.lane(pile) < 1.6) + 1.5 * (pile.head.imag > row.place(3).imag + 2)
+    if fellows:
+        gap = min((other.head - pile.head for other in fellows), key=abs)
+        cost += min(2, 0.7 * max(0, abs(gap) / row.pitch - 1.6)) + 2.5 * (min(abs(gap.real), abs(gap.imag)) > 0.6)
+    if isinstance(face, Card):
+        # The more cards there are in the columns and the lower the other foundations, the lower this one must be.
+        level = max([1, *(faces[other.exposed].rank or 1 for other in fellows)])
+        shown = sum(len(column.pieces) for column in row.columns.values())
+        cost += min(2.5, 0.35 * max(0, face.rank - level)) + 0.12 * (face.rank - 1) * min(1, shown / 20)
+        cost += 2.2 * any(card.suit == face.suit and card.rank < face.rank for card in in_columns)
+        if known:
+            cost += min(3, max(0, abs(face.rank - known.home[face.suit]) - 1))
+    return cost
