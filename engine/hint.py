@@ -7,6 +7,8 @@ from enum import StrEnum
 
 from cardsight.engine.moves import Move
 
+THINK = 0.25  # seconds: the usual limit on one hint
+
 
 class Outlook(StrEnum):
     OPEN = "open"
