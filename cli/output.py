@@ -4,7 +4,13 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from cardsight.engine.layout import Layout
+
+_T = TypeVar("_T")
 
 
 def emit(record: Mapping[str, object]) -> None:
@@ -14,6 +20,31 @@ def emit(record: Mapping[str, object]) -> None:
 
 def complain(error: Exception | str, where: object = None) -> None:
     """One sentence on standard error, after the file or line that it is about."""
-    if isinstance(error, OSError):
-        error, where = f"{error.strerror or error}.", where or error.filename
-    print(f"cardsight: {where}: {error}" if where else f"cardsight: {error}", file=sys.stderr)
+    where = where or getattr(error, "filename", None)
+    print("cardsight:", *([f"{where}:"] if where else []), _sentence(error), file=sys.stderr)
+
+
+def refuse(error: Exception, where: object, record: Mapping[str, object] | None) -> int:
+    """Report one input that cannot be used, also as a JSON record if there is one. Returns the exit status."""
+    complain(error, where)
+    if record is not None:
+        emit({**record, "error": _sentence(error)})
+    return 1
+
+
+def layout_fields(layout: Layout | None) -> dict[str, object]:
+    """The same keys whether or not there is a layout."""
+    return layout.as_json() if layout else {"columns": [], "waste": [], "foundations": [], "stock": False}
+
+
+def progress(items: Sequence[_T], unit: str) -> Iterable[_T]:
+    """With a bar on the terminal, unless the results appear there and so show the progress themselves."""
+    if sys.stdout.isatty() or not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, unit=unit, delay=1, leave=False)
+
+
+def _sentence(error: Exception | str) -> str:
+    return f"{error.strerror}." if isinstance(error, OSError) and error.strerror else str(error)

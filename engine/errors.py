@@ -15,3 +15,7 @@ class IllegalMoveError(CardsightError, ValueError):
 
 class ImpossiblePositionError(CardsightError, ValueError):
     """A position that no game of Klondike can reach."""
+
+
+class UnclearPictureError(CardsightError):
+    """A picture that does not show the table clearly enough for a hint."""

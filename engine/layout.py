@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count, islice, zip_longest
 
 from cardsight.engine.cards import RANKS, Card, Slot, Unseen
 from cardsight.engine.errors import ImpossiblePositionError
@@ -19,6 +19,10 @@ class Unread:
 
     def __repr__(self) -> str:
         return f"{RANKS[self.rank - 1]}?" if self.rank else "??"
+
+    @property
+    def symbol(self) -> str:
+        return repr(self).replace("T", "10")
 
 
 Face = Card | Unread
@@ -63,6 +67,16 @@ class Layout:
             "foundations": list(map(str, self.foundations)),
             "stock": self.stock,
         }
+
+    def __str__(self) -> str:
+        """The table drawn in text. `##` is a face-down card, and `#?` some that cannot be counted."""
+        waste, home = (" ".join(face.symbol for face in pile) or "-" for pile in (self.waste, self.foundations))
+        piles = [
+            [str(number), *(["#?"] if column.down is None else ["##"] * column.down), *(f.symbol for f in column.up)]
+            for number, column in enumerate(self.columns, 1)
+        ]
+        rows = ("".join(cell.rjust(5) for cell in row).rstrip() for row in zip_longest(*piles, fillvalue=""))
+        return "\n".join([f"Stock {'##' if self.stock else '-'}   Waste {waste}   Foundations {home}", *rows])
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +127,7 @@ def _run_start(cards: tuple[Card, ...], most_beneath: int) -> int:
 
 
 def _down_counts(layout: Layout, hidden: int, in_waste: int) -> tuple[list[int], bool]:
-    """The face-down cards of each column, and whether they were all counted. Uncounted ones are as dealt, if they fit."""
+    """The face-down cards of each column, and whether all were counted. Uncounted ones are as dealt, if they fit."""
     columns = layout.columns
     downs = [index if column.down is None else column.down for index, column in enumerate(columns)]
     doubtful = [index for index, column in enumerate(columns) if column.down is None]

@@ -26,6 +26,11 @@ def words_of(text: str) -> list[str]:
     return re.findall(r'[^\s,;"\ufeff]+', text)
 
 
+def is_remark(line: str) -> bool:
+    """Whether a line of a file is to be passed over: it is blank, a spreadsheet's empty row, or starts with #."""
+    return line.lstrip(' \t,;"\ufeff').strip()[:1] in ("", "#")
+
+
 def parse_deal(text: str) -> tuple[Card, ...]:
     """Read 52 cards in dealing order."""
     deck = tuple(Card.parse(word) for word in words_of(text))

@@ -15,7 +15,13 @@ from cardsight.engine.rules import SCORINGS, Rules
 HEADER = "cardsight game 1"
 MAX_RECORD = 2_000_000  # characters; a long game takes about 10,000
 _PILES = {**{str(index + 1): index for index in range(7)}, "waste": WASTE, "stock": STOCK}
-_BARE: dict[str, Event] = {"undo": Undone(), "unrecord": Undone(by_player=False), "redo": Redone(), "end": Ended(), "resume": Ended(withdrawn=True)}
+_BARE: dict[str, Event] = {
+    "undo": Undone(),
+    "unrecord": Undone(by_player=False),
+    "redo": Redone(),
+    "end": Ended(),
+    "resume": Ended(withdrawn=True),
+}
 _FLAGS = ("any-card-to-empty", "no-pull-backs", "thoughtful")
 
 

@@ -1,4 +1,4 @@
-"""The shape of the arrow that shows a move on a picture. Qt and OpenCV both draw it; points are the picture's pixels."""
+"""The shape of the arrow that shows a move, in the picture's pixels. Qt and OpenCV both draw it."""
 
 from __future__ import annotations
 

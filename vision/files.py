@@ -56,6 +56,14 @@ def load_photo(path: Path) -> Array:
         raise SourceError(f"The photo cannot be read: {cause[0].lower()}{cause[1:]}.") from None
 
 
+def save_photo(picture: Array, path: Path) -> None:
+    """In the format that the name's ending asks for."""
+    try:
+        Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(path, compress_level=1, quality=92)
+    except (ValueError, KeyError):
+        raise SourceError("The picture cannot be saved in that format; end its name in .png or .jpg.") from None
+
+
 def photos_in(folder: Path) -> list[Path]:
     """In natural order, with photo 10 after photo 9. Other files, and hidden ones, are passed over."""
     paths = [path for path in folder.iterdir() if not path.name.startswith(".") and path.is_file() and is_photo(path)]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from cardsight.engine.errors import CardsightError
 from cardsight.vision.patches import Array
 
@@ -17,3 +19,10 @@ class Frame:
     picture: Array  # height x width x 3, BGR, uint8, upright
     time: float | None = None  # seconds, on the source's own clock; None for a photo
     name: str = ""  # its file, if it has one
+
+
+def checked_picture(array: Array) -> Array:
+    """A caller's grey, BGR or BGRA array, as a frame's picture."""
+    if array.dtype != np.uint8 or not array.size or array.ndim < 2 or array.shape[2:] not in ((), (1,), (3,), (4,)):
+        raise SourceError(f"A picture must be height x width x 3, uint8 and BGR, not {array.shape} and {array.dtype}.")
+    return np.ascontiguousarray(np.broadcast_to(np.atleast_3d(array)[..., :3], (*array.shape[:2], 3)))
