@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from cardsight.engine.errors import UnclearPictureError
-from cardsight.engine.hint import THINK, Hint
+from cardsight.engine.hint import THINK, Hint, Outlook
 from cardsight.engine.layout import complete
 from cardsight.engine.moves import HOME, Move, source_of
 from cardsight.engine.notation import parse_position
@@ -56,8 +56,8 @@ def hint(table: Reading | Position | str, rules: Rules | None = None, *, think: 
     advice = _advise(completion.position, rules, think, completion.assumed, doubts)
     touched = _piles_touched(advice.position, advice.move)
     for doubt in table.doubts:
-        # "Won" and "blocked" are claims about every pile.
-        if advice.move is None or doubt.pile in touched:
+        # Won, decided, blocked and lost are claims about every pile.
+        if advice.outlook is not Outlook.OPEN or doubt.pile in touched:
             raise UnclearPictureError(doubt.text)
     return advice
 

@@ -123,8 +123,8 @@ def _answer(given: _Input, args: argparse.Namespace, out: Path | None) -> int:
 def _sentences(advice: Advice) -> list[str]:
     chance = advice.win_chance
     return [
-        *(f"Not sure: {doubt}" for doubt in advice.doubts),
         f"{advice.action}. {advice.reason}",
+        *(f"Not sure: {doubt}" for doubt in advice.doubts),
         *([f"Chance of winning: about {chance:.0%}."] if chance is not None and advice.move and advice.sure else []),
         *(f"Assumed: {assumption}" for assumption in advice.assumed),
     ]

@@ -37,7 +37,7 @@ class Card:
         try:
             return _BY_TEXT[text.strip().upper().translate(_TO_LETTERS).replace("10", "T")]
         except KeyError:
-            raise NotationError(f"{text[:20]!r} is not a card; write a rank and a suit, as in 7H or 10♦.") from None
+            raise NotationError(f"{text[:20]!r} is not a card; write a rank, then a suit, as in 7H or 10♦.") from None
 
     @property
     def name(self) -> str:

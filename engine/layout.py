@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from itertools import count, islice, zip_longest
 
 from cardsight.engine.cards import RANKS, Card, Slot, Unseen
-from cardsight.engine.errors import ImpossiblePositionError
-from cardsight.engine.position import STOCK_SIZE, Column, Guess, Position
+from cardsight.engine.errors import ImpossiblePositionError, UnclearPictureError
+from cardsight.engine.position import COLUMNS, STOCK_SIZE, Column, Guess, Position
 from cardsight.engine.rules import Rules
+
+_MOST_DOWN = COLUMNS - 1
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -87,33 +89,36 @@ class Completion:
 
 def complete(layout: Layout, rules: Rules) -> Completion:
     """Account for all 52 cards. Runs are taken as they lie: `Position.check` says whether they are legal."""
-    if any(isinstance(face, Unread) for face in (*layout.foundations, *(f for c in layout.columns for f in c.up))):
-        raise ImpossiblePositionError("A face-up card could not be read, so the position is not known.")
-    tops = [card for card in layout.foundations if isinstance(card, Card)]
+    ups = [_known(column.up, f"in column {number}") for number, column in enumerate(layout.columns, 1)]
+    tops = _known(layout.foundations, "on a foundation")
     if len({card.suit for card in tops}) < len(tops):
         raise ImpossiblePositionError("This position is impossible: two foundations are of one suit.")
     home = tuple(next((card.rank for card in tops if card.suit == suit), 0) for suit in range(4))
     unseen = (Unseen(number) for number in count())
-    ups = [tuple(card for card in column.up if isinstance(card, Card)) for column in layout.columns]
     waste: list[Slot] = [face if isinstance(face, Card) else next(unseen) for face in layout.waste]
     hidden = 52 - sum(home) - sum(map(len, ups)) - len(waste)
     assumed, guessed = [], set()
     if rules.thoughtful:
-        cuts = [_run_start(up, index) for index, up in enumerate(ups)]
+        cuts = [min(index, max(0, len(up) - 1)) for index, up in enumerate(ups)]
         columns = [Column(up[:cut], up[cut:]) for up, cut in zip(ups, cuts, strict=True)]
+        if any(cut and up[cut].fits_on(up[cut - 1]) for up, cut in zip(ups, cuts, strict=True)):
+            assumed.append("Cards that may still lie as they were dealt are taken not to move as a run.")
     else:
-        downs, counted = _down_counts(layout, hidden, len(waste))
+        downs = _down_counts(layout, hidden)
         columns = [Column(tuple(islice(unseen, down)), up) for down, up in zip(downs, ups, strict=True)]
         hidden -= sum(downs)
-        if not counted:
+        if downs != [column.down for column in layout.columns]:
             guessed.add(Guess.DOWN)
             assumed.append(f"The face-down cards cannot be counted; taken as {', '.join(map(str, downs))}.")
     if hidden < 0:
         raise ImpossiblePositionError("This position is impossible: the table shows more than 52 cards.")
-    if hidden and (waste or not layout.stock):
+    if (hidden and waste) or (not layout.stock and (hidden or guessed)):
         guessed.add(Guess.STOCK)
-        where = "in the stock" if layout.stock else "in a stock that is out of view, or under the waste"
-        assumed.append(f"The {hidden} cards that are not in the columns or in view are taken to be {where}.")
+    if hidden and (hidden < STOCK_SIZE or Guess.STOCK in guessed):
+        cards = (
+            "The one card not in view is" if hidden == 1 else f"The {hidden} cards not in the columns or in view are"
+        )
+        assumed.append(f"{cards} taken to be in {'the stock' if layout.stock else 'a stock that is out of view'}.")
     if rules.passes != 1 and (waste or hidden < STOCK_SIZE) and (rules.passes or rules.scoring == "windows"):
         guessed.add(Guess.PASS)
         assumed.append("This is taken to be the first pass through the stock.")
@@ -121,27 +126,30 @@ def complete(layout: Layout, rules: Rules) -> Completion:
     return Completion(position, tuple(assumed))
 
 
-def _run_start(cards: tuple[Card, ...], most_beneath: int) -> int:
-    """Where the movable run begins in a Thoughtful column. As many cards as can be are taken to lie as dealt."""
-    return min(most_beneath, max(0, len(cards) - 1))
+def _known(faces: tuple[Face, ...], where: str) -> tuple[Card, ...]:
+    cards = tuple(face for face in faces if isinstance(face, Card))
+    if len(cards) < len(faces):
+        raise UnclearPictureError(f"A card {where} cannot be read, so the position is not known.")
+    return cards
 
 
-def _down_counts(layout: Layout, hidden: int, in_waste: int) -> tuple[list[int], bool]:
-    """The face-down cards of each column, and whether all were counted. Uncounted ones are as dealt, if they fit."""
+def _down_counts(layout: Layout, hidden: int) -> list[int]:
+    """How many of the hidden cards lie face down in each column: as counted, unless the rest could not be the stock."""
     columns = layout.columns
-    downs = [index if column.down is None else column.down for index, column in enumerate(columns)]
-    doubtful = [index for index, column in enumerate(columns) if column.down is None]
-    too_many_left = hidden - sum(downs) + in_waste > STOCK_SIZE
-    if too_many_left or (layout.squared and not any(downs) and hidden):
-        # Some pile hides cards. Those that show no edge are the likeliest.
-        doubtful = [index for index, column in enumerate(columns) if column.up and not column.down]
-        for index in doubtful:
-            downs[index] = index
-    for index in sorted(range(len(columns)), key=lambda index: downs[index] - index):
-        while hidden - sum(downs) + in_waste > STOCK_SIZE and downs[index] < 6 and (columns[index].up or downs[index]):
-            if downs[index] >= index and not layout.squared:
-                break
-            downs[index] += 1
-    while sum(downs) > hidden and any(downs[index] for index in doubtful):
-        downs[max(doubtful, key=downs.__getitem__)] -= 1
-    return downs, not doubtful and not too_many_left
+    most, fewest = hidden - layout.stock, hidden + len(layout.waste) - STOCK_SIZE
+    downs = [min(column.down or 0, _MOST_DOWN + (not column.up)) for column in columns]
+    # A column that shows no edge hides cards if none shows any, or if too many would be left for the stock.
+    edges_missed = sum(downs) + sum(i for i, c in enumerate(columns) if c.down is None) < fewest or (
+        layout.squared and not any(downs)
+    )
+    uncounted = [i for i, c in enumerate(columns) if c.down is None or (edges_missed and c.up and not c.down)]
+    for index in uncounted:
+        downs[index] = max(index, not columns[index].up)
+    for as_dealt in (True, False):  # beyond the deal, a squared pile hides its own run too
+        for index in reversed(range(len(columns))):
+            if columns[index].up or downs[index]:
+                downs[index] += max(0, min((index if as_dealt else _MOST_DOWN) - downs[index], fewest - sum(downs)))
+    for group in (uncounted, range(len(columns))):
+        while sum(downs) > most and (spare := [i for i in group if downs[i] > (not columns[i].up)]):
+            downs[max(spare, key=downs.__getitem__)] -= 1
+    return downs

@@ -14,21 +14,24 @@ from itertools import count, groupby
 
 from cardsight.engine.cards import DECK, Card, Slot, Unseen
 from cardsight.engine.errors import ImpossiblePositionError, NotationError
-from cardsight.engine.position import Column, Guess, Position
+from cardsight.engine.position import COLUMNS, STOCK_SIZE, Column, Guess, Position
 
 MAX_LINE = 10_000  # characters; the longest position takes about 300
+_GAPS = r"\s,;\"'“”‘’\[\]\ufeff\u200b"  # so that a spreadsheet's row or a program's list can be pasted
 
 
 def words_of(text: str) -> list[str]:
-    """Split a line at spaces, tabs and commas."""
+    """Split a line at spaces, tabs, commas and quotes."""
     if len(text) > MAX_LINE:
         raise NotationError(f"The line is longer than the limit of {MAX_LINE:,} characters.")
-    return re.findall(r'[^\s,;"\ufeff]+', text)
+    if "\0" in text:
+        raise NotationError("This is not UTF-8 text; save it as UTF-8.")
+    return re.findall(f"[^{_GAPS}]+", text)
 
 
 def is_remark(line: str) -> bool:
     """Whether a line of a file is to be passed over: it is blank, a spreadsheet's empty row, or starts with #."""
-    return line.lstrip(' \t,;"\ufeff').strip()[:1] in ("", "#")
+    return len(line) <= MAX_LINE and bool(re.match(f"[{_GAPS}]*(#|$)", line))
 
 
 def parse_deal(text: str) -> tuple[Card, ...]:
@@ -50,7 +53,7 @@ def parse_position(text: str) -> Position:
     """Read a position, or a deal. Its runs need not be legal: `Position.check` tells."""
     if "/" not in text:
         return Position.deal(parse_deal(text))
-    words_of(text)
+    words_of(text)  # for its refusals
     numbers = count()
     tableau, *sections = text.split(";")
     parts: dict[str, list[str]] = {}
@@ -66,8 +69,12 @@ def parse_position(text: str) -> Position:
         _pass_number(parts.get("pass", ["1"])),
         _guesses(parts.get("guess", [])),
     )
-    if faults := position.faults():
-        raise ImpossiblePositionError(f"This position is impossible: {'; '.join(faults)}.")
+    left = 52 - sum(1 for _ in position.slots())
+    if "stock" not in parts and len(position.columns) == COLUMNS and 4 < left <= STOCK_SIZE:
+        raise ImpossiblePositionError(
+            f"{left} cards are not accounted for; if they are the stock, add '; stock {left}'."
+        )
+    position.check(runs=False)
     return position
 
 

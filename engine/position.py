@@ -116,11 +116,13 @@ class Position:
         return replace(self, columns=(*self.columns[:index], column, *self.columns[index + 1 :]))
 
     def faults(self) -> list[str]:
-        """Every reason why no deck and deal can give this position."""
+        """Every reason why one deck cannot lie like this. The columns may have been dealt in any order."""
+        if len(self.columns) != COLUMNS:
+            return [f"there are {len(self.columns)} columns, not {COLUMNS}"]
         slots = Counter(self.slots())
         found = [f"the {s.name} is there more than once" for s, n in slots.items() if n > 1 and isinstance(s, Card)]
-        if len(self.columns) != COLUMNS:
-            found.append(f"there are {len(self.columns)} columns, not {COLUMNS}")
+        if len(slots) >= 48 and not any(isinstance(slot, Unseen) for slot in slots):
+            found += [f"the {card.name} is missing" for card in DECK if card not in slots]
         if slots.total() != 52:
             found.append(f"there are {slots.total()} cards, not 52")
         if len(self.stock) + len(self.waste) > STOCK_SIZE:
@@ -141,7 +143,7 @@ class Position:
             if not card.fits_on(parent)
         ]
 
-    def check(self) -> None:
-        """Raise unless legal play can give this position."""
-        if reasons := self.faults() + self.misfits():
+    def check(self, runs: bool = True) -> None:
+        """Raise if there are faults, or, with `runs`, misfits."""
+        if reasons := self.faults() + (self.misfits() if runs else []):
             raise ImpossiblePositionError(f"This position is impossible: {'; '.join(reasons)}.")

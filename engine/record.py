@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from cardsight.engine.cards import Card
 from cardsight.engine.errors import CardsightError, NotationError
 from cardsight.engine.events import Corrected, Doubted, Ended, Event, Misread, Played, Redone, Seen, Settled, Undone
 from cardsight.engine.game import Game
 from cardsight.engine.moves import STOCK, WASTE, Move
-from cardsight.engine.notation import parse_position, position_text, words_of
-from cardsight.engine.rules import SCORINGS, Rules
+from cardsight.engine.notation import is_remark, parse_position, position_text, words_of
+from cardsight.engine.rules import Rules
 
 HEADER = "cardsight game 1"
 MAX_RECORD = 2_000_000  # characters; a long game takes about 10,000
@@ -32,16 +33,18 @@ def rules_text(rules: Rules) -> str:
 
 
 def parse_rules(text: str) -> Rules:
-    match words_of(text.lower()):
-        case ["draw", "1" | "3" as draw, "passes", passes, "scoring", scoring, *flags] if (
-            (passes == "unlimited" or (passes.isdecimal() and len(passes) < 7))
-            and scoring in SCORINGS
-            and set(flags) <= set(_FLAGS)
-        ):
-            any_card, no_pull_backs, thoughtful = (flag in flags for flag in _FLAGS)
-            limit, system = None if passes == "unlimited" else int(passes), SCORINGS[SCORINGS.index(scoring)]
-            return Rules(int(draw), limit, system, any_card, not no_pull_backs, thoughtful)
-    raise NotationError(f"Write the rules as in: {rules_text(Rules())}.")
+    """In any order; what is left out is the default."""
+    words = words_of(text.lower())
+    any_card, no_pull_backs, thoughtful = (flag in words for flag in _FLAGS)
+    pairs = [word for word in words if word not in _FLAGS]
+    chosen: dict[str, Any] = {
+        name: None if value == "unlimited" else int(value) if value.isdecimal() and len(value) < 7 else value
+        for name, value in zip(pairs[::2], pairs[1::2], strict=False)
+        if name in ("draw", "passes", "scoring")
+    }
+    if not words or 2 * len(chosen) != len(pairs):
+        raise NotationError(f"Write the rules as in: {rules_text(Rules())}.")
+    return Rules(**chosen, any_card_to_empty=any_card, pull_backs=not no_pull_backs, thoughtful=thoughtful)
 
 
 def event_text(event: Event) -> str:
@@ -98,17 +101,19 @@ def record_text(game: Game) -> str:
 
 
 def parse_record(text: str) -> Game:
-    """Replay a record. Blank lines, and lines that start with #, are passed over."""
+    """Replay a record. Blank lines and those that start with # are passed over; bare moves may share a line."""
     if len(text) > MAX_RECORD:
         raise NotationError(f"The record is longer than the limit of {MAX_RECORD:,} characters.")
     rules, game = Rules(), None
     for number, line in enumerate(text.splitlines(), 1):
         try:
             words = words_of(line.lower())
-            if not words or words[0].startswith("#") or words == HEADER.split():
+            if is_remark(line) or words == HEADER.split():
                 continue
             if game:
-                game.apply(parse_event(line))
+                only_moves = all(word in ("draw", "recycle") or word[-2:-1] in ("-", "–") for word in words)
+                for event in words if only_moves else [line]:
+                    game.apply(parse_event(event))
             elif words[0] == "rules":
                 rules = parse_rules(_after(line, "rules"))
             elif words[0] == "start":
