@@ -45,11 +45,11 @@ class Habits:
         stock, waste, homes = (0.0, row), (1.0, row), [(x, row) for x in (3.0, 4.0, 5.0, 6.0)]
         match pick(rng, ("usual", "usual", "usual", "right", "swapped", "below", "beside")):
             case "right":
-                stock, waste, homes = (6.0, row), (4.5, row), [(x, row) for x in (0.0, 1.0, 2.0, 3.0)]
+                stock, waste, homes = (6.3, row), (4.5, row), [(x, row) for x in (0.0, 1.0, 2.0, 3.0)]
             case "swapped":
-                stock, waste = (1.6, row), (0.0, row)
+                stock, waste = (1.8, row), (0.0, row)
             case "below":
-                stock, waste = (-1.4, 2.4 + beside), (-0.3 - beside, 3.6 + beside)
+                stock, waste = (-1.5, 1.2 + beside), (-1.8 - beside, 2.4 + beside)
             case "beside":
                 stock, waste = (-1.9, row), (-0.8, row)
         return Habits(

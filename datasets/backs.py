@@ -10,7 +10,16 @@ from cardsight.datasets.glyphs import suit_masks
 from cardsight.datasets.paint import Colour, Picture, Rng, any_colour, fill, filled, oval, pick, resized, stamp, stroke
 from cardsight.datasets.surfaces import lettering
 
-_INKS = ((40, 35, 190), (140, 60, 25), (30, 28, 28), (22, 20, 20), (90, 40, 25), (60, 50, 150), (50, 110, 30), (120, 110, 225))
+_INKS = (
+    (40, 35, 190),
+    (140, 60, 25),
+    (30, 28, 28),
+    (22, 20, 20),
+    (90, 40, 25),
+    (60, 50, 150),
+    (50, 110, 30),
+    (120, 110, 225),
+)
 
 
 def house_back(width: int, height: int) -> Picture:
@@ -33,16 +42,16 @@ def random_back(rng: Rng, art: Artwork, width: int, height: int, paper: Colour) 
     ink = pick(rng, _INKS) if rng.random() < 0.7 else any_colour(rng, 0, 235)
     light = paper if rng.random() < 0.7 else any_colour(rng, 60)
     kind = rng.random()
-    if art.surfaces and kind < 0.12:
+    if art.surfaces and kind < 0.05:
         back = resized(pick(rng, art.surfaces), width, height)
-    elif kind < 0.3:
+    elif kind < 0.27:
         back = filled(width, height, ink)
     else:
         back = _pattern(rng, width, height, ink, light)
     margin = round(rng.uniform(0.045, 0.11) * width) if rng.random() < 0.7 else 0
     if rng.random() < 0.45:
         _bands(rng, back, margin, ink, light)
-    if rng.random() < (0.6 if 0.12 < kind < 0.3 else 0.12):
+    if rng.random() < (0.7 if 0.05 < kind < 0.27 else 0.12):
         _ring_of_signs(rng, back, margin, light)
     if rng.random() < 0.45:
         size = rng.uniform(0.1, 0.3) * width

@@ -101,6 +101,7 @@ class Design:
     courts: DeckPictures | None = None
     paper: Colour = (250, 252, 253)
     panel: Colour | None = None
+    panel_margin: tuple[float, float] = (0.05, 0.05)
     inks: tuple[Colour, ...] = ((34, 30, 28), (44, 36, 204), (44, 36, 204), (34, 30, 28))
 
 
@@ -129,8 +130,10 @@ class DrawnDeck(Deck):
         design, width, height = self._design, self.width, self.height
         face, ink = filled(width, height, design.paper), design.inks[card.suit]
         if design.panel:
-            inset = round(design.court_margin[1] * height * 0.5)
-            face[inset:-inset, inset:-inset] = design.panel
+            left, top = (round(margin * height) for margin in design.panel_margin)
+            face[top:-top, left:-left] = design.panel
+            if design.court_frame:
+                cv2.rectangle(face, (left, top), (width - left - 1, height - top - 1), (120, 130, 140))
         if card.rank > 10:
             self._court(face, card)
         elif card.rank == 1:
@@ -175,23 +178,29 @@ def house_deck(height: int = 420) -> Deck:
 
 
 def random_design(rng: Rng, art: Artwork, aspect: float) -> Design:
-    jumbo = rng.random() < 0.14
-    rank_height = rng.uniform(0.14, 0.21) if jumbo else rng.uniform(0.068, 0.13)
-    suit_height = rank_height * rng.uniform(0.55, 0.95)
+    jumbo = rng.random() < 0.2
+    rank_height = rng.uniform(0.14, 0.22) if jumbo else rng.uniform(0.068, 0.13)
+    suit_height = rank_height * rng.uniform(0.55, 1)
     rank_width = rank_height * rng.uniform(0.55, 0.95)
     x = max(rank_width * 0.6, suit_height * 0.45) + rng.uniform(0.008, 0.035)
     rank_y = rank_height / 2 + rng.uniform(0.025, 0.06)
-    suit_y = rank_y + (rank_height + suit_height) / 2 + rng.uniform(0.006, 0.03)
+    suit_y = rank_y + (rank_height + suit_height) / 2 + rank_height * rng.uniform(0.05, 0.3)
     clear = x + max(rank_width, suit_height * 0.9) / 2  # the index's inner edge
     pip_height = rng.uniform(0.08, 0.12) if jumbo else rng.uniform(0.11, 0.2)
     across = max(pip_height * 0.55, aspect / 2 - clear - pip_height * rng.uniform(0.35, 0.65))
-    alphabet = "english" if rng.random() < 0.72 else pick(rng, list(ALPHABETS))
+    alphabet = "english" if rng.random() < 0.7 else pick(rng, [*ALPHABETS, "german"])
     fonts = [font for font in art.fonts if all(letter in font for letter in ALPHABETS[alphabet])]
     use_font = bool(fonts) and (alphabet != "english" or rng.random() < 0.5)
     black, red = any_colour(rng, 10, 55), (rng.uniform(15, 80), rng.uniform(15, 75), rng.uniform(165, 245))
+    if rng.random() < 0.15:  # faded or cheap ink
+        black, red = any_colour(rng, 55, 100), (rng.uniform(50, 130), rng.uniform(70, 130), rng.uniform(225, 255))
     inks: tuple[Colour, ...] = (black, red, red, black)
     if rng.random() < 0.05:
         inks = ((50, rng.uniform(110, 160), 25), pick(rng, ((200, 80, 25), (20, 140, 240))), red, black)
+    court_margin = (
+        min(clear + rng.uniform(-0.012, 0.015), 0.36 * aspect),
+        rng.uniform(0.05, 0.22 if jumbo else 0.11),
+    )
     return Design(
         ranks=pick(rng, fonts) if use_font else Pen.random(rng),
         suits=pick(rng, art.suits) if art.suits and rng.random() < 0.6 else suit_masks(rng),
@@ -205,21 +214,19 @@ def random_design(rng: Rng, art: Artwork, aspect: float) -> Design:
         pip_height=pip_height,
         ace_height=rng.uniform(0.15, 0.5),
         pip_reach=(across, rng.uniform(0.17, 0.26) if jumbo else rng.uniform(0.27, 0.41 - pip_height * 0.3)),
-        court_margin=(
-            min(clear + rng.uniform(-0.012, 0.015), 0.36 * aspect),
-            rng.uniform(0.05, 0.2 if jumbo else 0.11),
-        ),
+        court_margin=court_margin,
         court_frame=rng.random() < 0.7,
         courts=pick(rng, art.decks) if art.decks and rng.random() < 0.92 else None,
         paper=(rng.uniform(205, 250), rng.uniform(238, 250), 250) if rng.random() < 0.3 else (250, 250, 250),
-        panel=(rng.uniform(130, 220), rng.uniform(215, 240), 245) if rng.random() < 0.1 else None,
+        panel=(rng.uniform(120, 225), rng.uniform(215, 240), 245) if rng.random() < (0.5 if jumbo else 0.13) else None,
+        panel_margin=court_margin if jumbo or rng.random() < 0.25 else (inset := rng.uniform(0.015, 0.05), inset),
         inks=inks,
     )
 
 
 def random_deck(rng: Rng, art: Artwork, height: int, printed: float = 0.22) -> Deck:
     """A new deck each time; `printed` is the share that are somebody's artwork, with any back."""
-    aspect = rng.uniform(0.62, 0.73)
+    aspect = rng.uniform(0.62, 0.73) if rng.random() < 0.85 else rng.uniform(0.54, 0.8)
     width = round(height * aspect)
     if art.decks and rng.random() < printed:
         pictures = pick(rng, art.decks)

@@ -37,6 +37,8 @@ _RANKS = {
         _LOOP + " | .5,.72 1.1,1.1",
         _LOOP + " | .05,.74 ~.62,.6 ~.75,1.12 1.12,1.1",
         _LOOP + " | .5,1 ~.7,1.15 1.1,1.13",
+        _LOOP + " | -.2,.72 ~.7,.68 ~.95,.92 1.25,.88",
+        _LOOP + " | -.22,.74 1.25,.78",
     ],
     "K": [".1,0 .1,1 | .92,0 .1,.6 | .42,.39 .95,1 | s -.1,0 .32,0 | s -.1,1 .32,1 | s .66,0 1.1,0 | s .66,1 1.12,1"],
 }
@@ -55,15 +57,15 @@ class Pen:
 
     @staticmethod
     def random(rng: Rng) -> Pen:
-        forms = int(rng.integers(1 << 30)) if rng.random() < 0.65 else 0
-        return Pen(rng.uniform(0.42, 0.7), rng.uniform(0.08, 0.2), rng.uniform(0.2, 0.55), rng.random() < 0.8, forms)
+        forms = int(rng.integers(1 << 50)) if rng.random() < 0.75 else 0
+        return Pen(rng.uniform(0.42, 0.7), rng.uniform(0.07, 0.2), rng.uniform(0.2, 0.55), rng.random() < 0.8, forms)
 
 
 def rank_mask(letter: str, pen: Pen) -> Picture:
     """An English rank, trimmed to its ink."""
     shapes = _RANKS[letter]
     mask = np.zeros((2 * _HEIGHT, 2 * _HEIGHT), np.uint8)
-    for text in shapes[(pen.forms >> 2 * list(_RANKS).index(letter)) % len(shapes)].split("|"):
+    for text in shapes[(pen.forms >> 3 * list(_RANKS).index(letter)) % len(shapes)].split("|"):
         serif = text.split()[0] == "s"
         if pen.serifs or not serif:
             path = _path(text.split()[serif:], pen.width, pen.roundness)

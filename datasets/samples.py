@@ -24,6 +24,7 @@ class Sample:
     picture: Picture
     labels: list[Label]
     spacing: float  # pixels from rank to suit, at its centre
+    height: float  # of a card there
 
 
 def random_painter(rng: Rng, deck: Deck) -> Painter:
@@ -31,16 +32,23 @@ def random_painter(rng: Rng, deck: Deck) -> Painter:
 
 
 def sample(rng: Rng, art: Artwork, size: int = 256, printed: float = 0.22) -> Sample:
-    spacing = log_uniform(rng, 5.8, 17)
+    spacing = log_uniform(rng, 5.5, 17)
     deck = random_deck(rng, art, round(max(130, 11 * spacing)), printed)
     assert deck.index
-    unit = min(spacing / (deck.index.suit_y - deck.index.rank_y), 200)
+    spacing *= max(1, (deck.index.suit_y - deck.index.rank_y) / 0.14) ** 0.6  # a jumbo index on a card of usual size
+    unit = height = min(spacing / (deck.index.suit_y - deck.index.rank_y), 200)
     cards = scatter(rng) if rng.random() < 0.18 else _crowded_table(rng, deck)
     centre = pick(rng, cards)
     tilt = rng.uniform(0, 25) if rng.random() < 0.65 else rng.uniform(25, 60)
     heading = pick(rng, (0, 0, 180, rng.uniform(0, 360)))
     roll = rng.uniform(0, 360) if rng.random() < 0.5 else 90 * rng.integers(4) + rng.normal(0, 5)
-    camera = view(np.array([centre.x, centre.y]) + rng.normal(0, pick(rng, (0.3, 0.3, 0.9)), 2), tilt, heading, roll, rng.uniform(7, 14))
+    camera = view(
+        np.array([centre.x, centre.y]) + rng.normal(0, pick(rng, (0.3, 0.3, 0.9)), 2),
+        tilt,
+        heading,
+        roll,
+        rng.uniform(7, 14),
+    )
     unit /= np.cos(np.radians(tilt)) ** 0.6
     homography = zoomed(camera, unit, size / 2, size / 2)
     empty = rng.random() < 0.06
@@ -60,7 +68,7 @@ def sample(rng: Rng, art: Artwork, size: int = 256, printed: float = 0.22) -> Sa
         stains = cv2.resize(rng.integers(200, 256, (24, 24), np.uint8), (size, size), interpolation=cv2.INTER_CUBIC)
         picture = cv2.multiply(picture, cv2.merge([stains] * 3), scale=1 / 255)
     light = Light(rng, size, size, harshness=min(1.0, spacing / 9))
-    return Sample(light.photograph(picture, rng), label(cards, deck, homography, covered), spacing)
+    return Sample(light.photograph(picture, rng), label(cards, deck, homography, covered), spacing, height)
 
 
 def _crowded_table(rng: Rng, deck: Deck) -> list[Placed]:
@@ -84,7 +92,9 @@ def _crowded_table(rng: Rng, deck: Deck) -> list[Placed]:
         untidiness=log_uniform(rng, 0.3, 3),
     )
     if rng.random() < 0.14:
-        habits = replace(habits, up_step=0.003, down_step=rng.uniform(0, 0.012), pitch=habits.pitch * rng.uniform(1, 1.3))
+        habits = replace(
+            habits, up_step=0.003, down_step=rng.uniform(0, 0.012), pitch=habits.pitch * rng.uniform(1, 1.3)
+        )
     placed = arrange(position, habits)
     if rng.random() < 0.3:  # a card due to be turned up, a joker, a back among the faces
         placed = [

@@ -58,7 +58,9 @@ def _wood(rng: Rng, width: int, height: int) -> Picture:
     upright = rng.random() < 0.5
     long, wide = (height, width) if upright else (width, height)
     rings = np.sin(clouds(rng, long, wide, 3, 7) * np.float32(rng.uniform(4, 25)))
-    shade = rng.uniform(0.02, 0.15) * rings + rng.uniform(0.02, 0.2) * clouds(rng, long, wide, 8, wide // pick(rng, (2, 3, 6)))
+    shade = rng.uniform(0.02, 0.15) * rings + rng.uniform(0.02, 0.2) * clouds(
+        rng, long, wide, 8, wide // pick(rng, (2, 3, 6))
+    )
     if rng.random() < 0.4:
         plank = int(rng.uniform(0.2, 0.8) * wide)
         shade[np.arange(wide) % plank >= plank - rng.integers(1, 4)] = -0.7

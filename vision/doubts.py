@@ -77,7 +77,11 @@ def _about_piles(scene: Scene) -> Iterator[Doubt]:
             far_end = last.centre + 0.45 * last.inward
             if scene.in_view(far_end):
                 yield scene.doubt(f"Something covers a card {where}; move it away.", role, last.centre)
-            elif role < COLUMNS and (last.inward * seating.seat).imag > 0 and not scene.in_view(last.centre + 0.2 * last.inward):
+            elif (
+                role < COLUMNS
+                and (last.inward * seating.seat).imag > 0
+                and not scene.in_view(last.centre + 0.2 * last.inward)
+            ):
                 yield scene.doubt(f"Column {role + 1} runs out of view; move the camera back.", role, last.centre)
         if role < COLUMNS and any(a.face_up and not b.face_up for a, b in pairwise(pile.pieces)):
             yield scene.doubt(f"A face-down card lies on a face-up one {where}.", role, last.centre)
@@ -101,7 +105,9 @@ def _about_the_seating(scene: Scene) -> Iterator[Doubt]:
         yield scene.doubt("A card lies outside every pile; put it in its place.", None, pile.exposed.centre)
     roles = best.roles()
     rival = next((other for other in others if other.cost < best.cost + _CLEAR_LEAD and other.roles() != roles), None)
-    if rival and np.array_equal([p.exposed for p in rival.columns.values()], [p.exposed for p in best.columns.values()]):
+    if rival and np.array_equal(
+        [p.exposed for p in rival.columns.values()], [p.exposed for p in best.columns.values()]
+    ):
         yield Doubt("It is unclear which pile is the waste or where a column is empty; space the piles as usual.")
     elif rival:
         yield Doubt("It is unclear which piles are the columns; lay them in one row, fanned towards you.")

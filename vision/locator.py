@@ -37,6 +37,11 @@ class Marks:
     def spacings(self) -> Array:
         return np.asarray(np.linalg.norm(self.points[:, SUIT] - self.points[:, RANK], axis=1))
 
+    @property
+    def heights(self) -> Array:
+        edges = self.points[:, [LEFT, RIGHT]].mean(1)
+        return np.asarray(2 * np.linalg.norm(self.points[:, CENTRE] - edges, axis=1))
+
     def scaled(self, factor: float | Array) -> Marks:
         return Marks(self.kinds, self.scores, (self.points + 0.5) * factor - 0.5)
 
@@ -70,7 +75,9 @@ def _merged(scores: Array, points: Array, kind: int) -> tuple[Array, Array]:
     inward = points[:, 8] + 1j * points[:, 9] - first
     apart = (first[None] - first[:, None]) / (inward / np.maximum(np.abs(inward), 1e-6))[:, None]
     agree = (inward[None] * inward[:, None].conj()).real > 0
-    near = (np.hypot(apart.real, apart.imag * (1 if kind == INDEX else 0.4)) < reach[:, None]) & (agree | (kind == INDEX))
+    near = (np.hypot(apart.real, apart.imag * (1 if kind == INDEX else 0.4)) < reach[:, None]) & (
+        agree | (kind == INDEX)
+    )
     free, leaders, groups = np.ones(len(cells), bool), [], []
     for cell in range(len(cells)):
         if free[cell]:

@@ -21,6 +21,14 @@ def brightened(picture: Array) -> Array:
     return cv2.convertScaleAbs(picture, alpha=min(5, 235 / max(light, 1))) if light < 220 else picture
 
 
+def gauge_of(spacing: float, height: float) -> float:
+    """One size by which to scale a picture, from the pixels between rank and suit and those of a card's height.
+
+    It equals `spacing` for a usual deck. A jumbo deck gets less, or its fans would shrink until the edges merge.
+    """
+    return float(spacing**0.55 * (0.115 * height) ** 0.45)
+
+
 def index_crop(picture: Array, rank: Array, suit: Array, mirrored: bool = False) -> Array:
     """An index cut out upright, given the centres of its rank and its suit in pixels."""
     x, y = (suit - rank) / _RANK_TO_SUIT

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from cardsight.vision.patches import Array
 from cardsight.vision.pieces import Piece
 
 
@@ -59,11 +60,23 @@ def pile_of(pieces: Sequence[Piece], seat: int = 1) -> Pile:
     return Pile(tuple(sorted(pieces, key=lambda piece: seat * piece.centre.imag)), seat)
 
 
+def offsets(pieces: Sequence[Piece], others: Sequence[Piece]) -> Array:
+    """Where each of `others` lies from each of `pieces`: the real part along its axis, the imaginary one across."""
+    centres, inward = np.array([[piece.centre, piece.inward] for piece in pieces]).T[..., None]
+    return np.asarray((np.array([other.centre for other in others]) - centres) / inward)
+
+
+def groups(linked: Array) -> list[Array]:
+    """The rows that are joined by links, in either direction."""
+    linked, numbers = linked | linked.T | np.eye(len(linked), dtype=bool), np.arange(len(linked))
+    while ((lowest := np.where(linked, numbers, len(linked)).min(1)) != numbers).any():
+        numbers = lowest
+    return [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
+
+
 def find_piles(pieces: Sequence[Piece], aspect: float) -> list[Pile]:
     """Join each buried card to the card that covers it, and cards that lie nearly on one spot."""
-    centres = np.array([piece.centre for piece in pieces])
-    inward, whole = np.array([piece.inward for piece in pieces]), np.array([piece.whole for piece in pieces])
-    apart = (centres[None] - centres[:, None]) / inward[:, None]
+    apart, whole = offsets(pieces, pieces), np.array([piece.whole for piece in pieces])
     along, across = apart.real, np.abs(apart.imag)
     linked = (np.abs(along) < 0.6) & (across < 0.42 * aspect)
     # A card that shows one end lies under something further along; one that shows both, under something beside it.
@@ -72,8 +85,4 @@ def find_piles(pieces: Sequence[Piece], aspect: float) -> list[Pile]:
     np.fill_diagonal(covers, False)
     nearest = np.where(covers, np.abs(along) + 2 * across, np.inf).argmin(1)
     linked[np.arange(len(pieces)), nearest] |= covers.any(1)
-    linked |= linked.T
-    numbers = np.arange(len(pieces))
-    while ((lowest := np.where(linked, numbers, len(pieces)).min(1)) != numbers).any():
-        numbers = lowest
-    return [pile_of([pieces[n] for n in np.flatnonzero(numbers == number)]) for number in np.unique(numbers)]
+    return [pile_of([pieces[row] for row in group]) for group in groups(linked)]

@@ -66,6 +66,7 @@ def fit_plane(points: Array, weights: Array, mirrored: bool) -> Plane:
     doubled = np.exp(2j * np.angle(2 * centre - left - right))
     usual = doubled[np.argmax(((doubled[:, None] * doubled.conj()).real > 0.85) @ weights)]
     turn = np.pi / 2 - np.angle((doubled * weights)[(doubled * usual.conj()).real > 0.7].sum()) / 2
+    turn += np.pi * (np.cos(turn) < 0)  # y grows towards the foot of the picture
     upright = np.array([[np.cos(turn), -np.sin(turn), 0], [np.sin(turn), np.cos(turn), 0], [0, 0, 1]])
     centring = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, size]])
     matrix = np.diag([-1 if mirrored else 1, 1, 1]) @ upright @ homography(terms) @ centring

@@ -33,6 +33,7 @@ class Viewpoint:
     tilt: float = 0.0  # degrees from overhead
     turn: float = 0.0  # degrees clockwise to turn the picture, after any mirroring, to see it from the player's seat
     mirrored: bool = False
+    gauge: float = 0.0  # the size by which the picture is scaled for the locator
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,7 +48,9 @@ class Seating:
         return columns, self.waste and self.waste.exposed, frozenset(pile.exposed for pile in self.foundations)
 
 
-def seatings(piles: Sequence[Pile], faces: Mapping[Piece, Face], aspect: float, known: Position | None) -> list[Seating]:
+def seatings(
+    piles: Sequence[Pile], faces: Mapping[Piece, Face], aspect: float, known: Position | None
+) -> list[Seating]:
     """The likely seatings, best first. `known` is the game as last believed, if one is being followed."""
     if len(piles) > _MOST_PILES:
         return []
@@ -74,13 +76,16 @@ def _rows(piles: list[Pile], aspect: float) -> Iterator[Seating]:
             row = _one_per_lane([pile for pile in piles if -0.55 < drops[pile] < 0.9], drops, aspect)
             # The stock, the waste or the foundations may lie in line with the columns, beside them.
             for start in range(len(row)):
-                for end in range(max(start + 1, min(len(row) - 2, start + COLUMNS)), min(len(row), start + COLUMNS) + 1):
+                for end in range(
+                    max(start + 1, min(len(row) - 2, start + COLUMNS)), min(len(row), start + COLUMNS) + 1
+                ):
                     if start <= 2 or end - start == COLUMNS:
                         chosen = tuple(row[start:end])
                         cost = 6 * abs(slope) + sum(min(3, (drops[pile] / 0.36) ** 2) for pile in chosen)
                         best[chosen] = min(cost, best.get(chosen, cost))
     for chosen, cost in best.items():
-        columns, others = _extended(chosen, [pile for pile in piles if pile not in chosen])
+        columns, others, joins = _extended(chosen, [pile for pile in piles if pile not in chosen])
+        cost += joins + 0.2 * (piles[0].seat < 0)  # most cameras stand on the player's side
         cost += sum(_as_column(pile) for pile in columns) + sum(_as_other(pile, columns, aspect) for pile in others)
         for pitch, lanes, uneven in _numberings(columns, aspect):
             for first in range(COLUMNS - lanes[-1]):
@@ -98,22 +103,29 @@ def _one_per_lane(row: list[Pile], drops: Mapping[Pile, float], aspect: float) -
     return kept
 
 
-def _extended(columns: Sequence[Pile], others: list[Pile]) -> tuple[list[Pile], list[Pile]]:
+def _extended(columns: Sequence[Pile], others: list[Pile]) -> tuple[list[Pile], list[Pile], float]:
     """A column may go on after a gap: its cards do not overlap, or some were not seen."""
-    joined = []
+    joined, cost = [], 0.0
     for column in columns:
         for pile in sorted(others, key=lambda pile: pile.head.imag):
             gap, last = pile.head - column.foot, column.pieces[-1]
             if abs(gap.real) < 0.35 and 0 < gap.imag < (1.0 if last.whole and last.face_up else 1.4):
+                cost += 0.9 + 2.5 * (last.whole and last.face_up) + 2 * pile.spread
                 column = pile_of(column.pieces + pile.pieces, column.seat)
                 others.remove(pile)
         joined.append(column)
-    return joined, others
+    return joined, others, cost
 
 
 def _as_column(pile: Pile) -> float:
     backs_first = sum(a.face_up and not b.face_up for a, b in pairwise(pile.pieces))
-    return 3 * pile.askew + 3 * pile.spread + 2 * backs_first + 2.5 * min(2, max(0, -pile.fanning)) + 0.5 * (not pile.faces)
+    return (
+        3 * pile.askew
+        + 3 * pile.spread
+        + 2 * backs_first
+        + 2.5 * min(2, max(0, -pile.fanning))
+        + 0.5 * (not pile.faces)
+    )
 
 
 def _as_other(pile: Pile, columns: Sequence[Pile], aspect: float) -> float:
@@ -121,7 +133,7 @@ def _as_other(pile: Pile, columns: Sequence[Pile], aspect: float) -> float:
     cost = 1.0 + 3 * mixed + 1.5 * min(3, abs(pile.fanning)) * (not pile.spread)
     nearest = min(columns, key=lambda column: abs(column.head.real - pile.head.real))
     drop, between = pile.head.imag - nearest.head.imag, columns[0].head.real < pile.head.real < columns[-1].head.real
-    return cost + (0.7 * (drop > 0.55) + (1.5 + 3 * between) * (abs(drop) <= 0.55))
+    return cost + (0.3 * (drop > 0.55) + (1.5 + 3 * between) * (abs(drop) <= 0.55))
 
 
 def _numberings(columns: Sequence[Pile], aspect: float) -> Iterator[tuple[float, list[int], float]]:
@@ -140,8 +152,7 @@ def _numberings(columns: Sequence[Pile], aspect: float) -> Iterator[tuple[float,
 def _column_cost(row: Seating, faces: Mapping[Piece, Face], known: Position | None) -> float:
     cost = 0.0
     for index, pile in row.columns.items():
-        down = len(pile.pieces) - len(pile.faces)
-        cost += 0.6 * (down - (not pile.faces) > index)
+        cost += 0.6 * (index == 0 and len(pile.pieces) > len(pile.faces))
         if known:
             cost += 2.5 * (not any(faces[piece] in known.columns[index].up for piece in pile.faces)) - 2.5
     return cost + (2.5 * sum(bool(column.up) for column in known.columns) if known else 0)
@@ -150,16 +161,25 @@ def _column_cost(row: Seating, faces: Mapping[Piece, Face], known: Position | No
 def _with_roles(row: Seating, faces: Mapping[Piece, Face], known: Position | None) -> Iterator[Seating]:
     backs = [pile for pile in row.others if not pile.exposed.face_up]
     ups = [pile for pile in row.others if pile.exposed.face_up]
-    in_columns = [card for pile in row.columns.values() for piece in pile.faces if isinstance(card := faces[piece], Card)]
+    in_columns = [
+        card for pile in row.columns.values() for piece in pile.faces if isinstance(card := faces[piece], Card)
+    ]
     for waste in (None, *ups):
         stock = min(backs, key=lambda pile: abs(pile.head - (waste.head if waste else row.place(0))), default=None)
         cost = row.cost + 2 * max(0, len(backs) - 1)
-        costs = {pile: _as_foundation(pile, row, ups, waste, faces, in_columns, known) for pile in ups if pile is not waste}
+        costs = {
+            pile: _as_foundation(pile, row, ups, waste, faces, in_columns, known) for pile in ups if pile is not waste
+        }
         homes = [pile for pile in sorted(costs, key=costs.__getitem__)[:4] if costs[pile] < 1.6 * _STRAY]
         cost += sum(costs[pile] if pile in homes else 1.6 * _STRAY for pile in costs)
         suits = [card.suit for pile in homes if isinstance(card := faces[pile.exposed], Card)]
         cost += 3 * (len(suits) - len(set(suits)))
+        # Foundations lie side by side, and the waste apart from them.
+        cost += min(
+            5, 2.5 * max(0, max((abs(a.head - b.head) for a in homes for b in homes), default=0) / row.pitch - 3.9)
+        )
         if waste:
+            cost += (1 if stock else 2.5) * any(abs(_middle(waste) - pile.head) < 1.3 * row.pitch for pile in homes)
             cost += _as_waste(waste, stock, row, faces[waste.exposed], known)
         if stock and homes:
             cost += 1.5 * any(abs(pile.head - stock.head) < 1.6 * row.pitch for pile in homes)
@@ -169,6 +189,10 @@ def _with_roles(row: Seating, faces: Mapping[Piece, Face], known: Position | Non
         cost += 0.15 * sum(min(3, max(0, abs(row.lane(pile) - 3) - 3)) for pile in row.others)
         strays = tuple(pile for pile in ups if pile is not waste and pile not in homes)
         yield replace(row, cost=cost, others=strays, stock=stock, waste=waste, foundations=tuple(homes))
+
+
+def _middle(pile: Pile) -> complex:
+    return (pile.head + pile.foot) / 2
 
 
 def _as_waste(waste: Pile, stock: Pile | None, row: Seating, face: Face, known: Position | None) -> float:
@@ -192,8 +216,12 @@ def _as_foundation(
 ) -> float:
     face = faces[pile.exposed]
     fellows = [other for other in ups if other is not pile and other is not waste]
-    cost = 4 * pile.spread + 3 * pile.askew + 1.2 * (row.lane(pile) < 1.6) + 1.5 * (pile.head.imag > row.place(3).imag + 2)
-    if fellows:
+    cost = (
+        4 * pile.spread + 3 * pile.askew + 1.2 * (row.lane(pile) < 1.6) + 1.5 * (pile.head.imag > row.place(3).imag + 2)
+    )
+    if not fellows:
+        cost += 2 * (pile.head.imag > row.place(3).imag and -0.5 < row.lane(pile) < COLUMNS - 0.5)
+    else:
         gap = min((other.head - pile.head for other in fellows), key=abs)
         cost += min(2, 0.7 * max(0, abs(gap) / row.pitch - 1.6)) + 2.5 * (min(abs(gap.real), abs(gap.imag)) > 0.6)
     if isinstance(face, Card):

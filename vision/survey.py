@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from cardsight.vision.locator import INDEX, Locator, Marks
-from cardsight.vision.patches import Array
+from cardsight.vision.patches import Array, gauge_of
 from cardsight.vision.reader import Glyphs, IndexReader
 
-_BEST_SPACING = 10.5  # pixels from rank to suit, as the locator sees them
-_FIRST_LOOKS = (900, 1800, 400, 3000)  # sides of a square with the area at which to search, in this order
+_BEST_GAUGE = 10.5  # as the locator sees it
+_FIRST_LOOKS = (700, 1500, 330, 3000)  # sides of a square with the area at which to search, in this order
 _MOST_PIXELS = 3000**2
 _MOST_INDICES = 260  # a whole four-corner deck has 208
 
@@ -36,24 +36,31 @@ class Survey:
         """The usual distance from a rank to its suit; 0 if no card was found."""
         return float(np.median(self.indices.spacings[self.strong])) if self.strong.any() else 0.0
 
+    @property
+    def gauge(self) -> float:
+        return gauge_of(self.spacing, float(np.median(self.indices.heights[self.strong]))) if self.spacing else 0.0
+
 
 class Surveyor:
     def __init__(self, models: Path | None = None) -> None:
         self._locator, self._reader = Locator(models), IndexReader(models)
 
-    def survey(self, picture: Array, spacing: float = 0, mirrored: bool = False) -> Survey:
-        """A `spacing` that is known from an earlier frame spares the search over scales."""
+    def survey(self, picture: Array, gauge: float = 0, mirrored: bool = False) -> Survey:
+        """A `gauge` that is known from an earlier frame spares the search over scales."""
         halves = [picture]
-        if spacing:
-            return self._look(halves, _scale_for(spacing, picture), mirrored)
+        if gauge:
+            return self._look(halves, _scale_for(gauge, picture), mirrored)
         side, looks = float(np.sqrt(picture.shape[0] * picture.shape[1])), {}
         for scale in dict.fromkeys(min(look / side, 1.6) for look in _FIRST_LOOKS):
             looks[scale] = self._look(halves, scale, mirrored)
             if max(look.strong.sum() for look in looks.values()) >= (8 if len(looks) < 3 else 1):
                 break
         scale, best = max(looks.items(), key=lambda look: look[1].strong.sum())
-        if best.spacing and not 0.9 < scale / _scale_for(best.spacing, picture) < 1.2:
-            return self._look(halves, _scale_for(best.spacing, picture), best.mirrored)
+        # At a poor scale the locator misjudges sizes too, so one correction may not be enough.
+        for _ in range(2):
+            if not best.gauge or 0.92 < scale / _scale_for(best.gauge, picture) < 1.08:
+                break
+            best = self._look(halves, scale := _scale_for(best.gauge, picture), best.mirrored)
         return best
 
     def _look(self, halves: list[Array], scale: float, mirrored: bool) -> Survey:
@@ -72,5 +79,5 @@ class Surveyor:
         return Survey(indices[likely].scaled(2**level), glyphs[likely], ends.scaled(2**level), mirrored)
 
 
-def _scale_for(spacing: float, picture: Array) -> float:
-    return float(min(_BEST_SPACING / spacing, 2.2, np.sqrt(_MOST_PIXELS / (picture.shape[0] * picture.shape[1]))))
+def _scale_for(gauge: float, picture: Array) -> float:
+    return float(min(_BEST_GAUGE / gauge, 2.2, np.sqrt(_MOST_PIXELS / (picture.shape[0] * picture.shape[1]))))

@@ -12,12 +12,13 @@ from cardsight.engine.cards import DECK
 from cardsight.engine.layout import ColumnView, Layout
 from cardsight.engine.moves import HOME, STOCK, WASTE
 from cardsight.engine.position import COLUMNS, Position
+from cardsight.vision.backs import believable_backs, count_down
 from cardsight.vision.doubts import Scene, find_doubts
 from cardsight.vision.naming import Name, likelihoods, settle
 from cardsight.vision.patches import Array
 from cardsight.vision.pieces import Piece, find_pieces
 from cardsight.vision.piles import Pile, find_piles
-from cardsight.vision.plane import Plane, fit_plane
+from cardsight.vision.plane import Plane
 from cardsight.vision.reading import Detection, Doubt, Reading, Viewpoint
 from cardsight.vision.seating import Seating, seatings
 from cardsight.vision.survey import Survey, Surveyor
@@ -34,29 +35,26 @@ class TableReader:
 
     def read(self, picture: Array, last: Viewpoint | None = None, known: Position | None = None) -> Reading:
         """`last` comes from an earlier frame of the same camera, and `known` is the game as it was last believed."""
-        survey = self._surveyor.survey(picture, *((last.spacing, last.mirrored) if last else ()))
+        survey = self._surveyor.survey(picture, *((last.gauge, last.mirrored) if last else ()))
         return interpret(survey, (picture.shape[1], picture.shape[0]), known)
 
 
 def interpret(survey: Survey, size: tuple[int, int], known: Position | None = None) -> Reading:
     if not survey.spacing:
         return Reading(doubts=(Doubt("No playing cards can be seen; come closer, or add light."),))
-    points = np.concatenate([survey.indices.points, survey.ends.points])
-    weights = np.concatenate([survey.indices.scores * survey.glyphs.real, survey.ends.scores]) ** 2
-    plane = fit_plane(points, weights, survey.mirrored)
-    everything = find_pieces(survey, plane)
-    pieces = [piece for piece in everything if _believable(piece)]
-    faces = [piece for piece in pieces if piece.face_up]
+    plane, everything = find_pieces(survey)
+    faces = [piece for piece in everything if _believable(piece)]
     if not faces:
         return Reading(doubts=(Doubt("No card can be read; come closer, or add light."),))
     cards, nothing = likelihoods(faces, survey.glyphs)
     names = dict(zip(faces, settle(cards, nothing), strict=True))
-    piles = find_piles(pieces, plane.aspect)
+    backs = believable_backs([piece for piece in everything if not piece.face_up], faces)
+    piles = find_piles([*faces, *backs], plane.aspect)
     ways = seatings(piles, {piece: name.face for piece, name in names.items()}, plane.aspect, known)
     seating = ways[0] if ways and _is_klondike(ways[0], known) else None
     if seating:
         names = dict(zip(faces, settle(cards * _context(seating, faces, cards, known), nothing), strict=True))
-    faint = [piece for piece in everything if not _believable(piece)]
+    faint = [piece for piece in everything if piece.face_up and not _believable(piece)]
     doubts = find_doubts(Scene(size, survey, plane, names, faint, ways if seating else []))
     seat = seating.seat if seating else 1
     origin, towards_player = plane.to_picture(np.array([0, 1j * seat]))
@@ -67,12 +65,12 @@ def interpret(survey: Survey, size: tuple[int, int], known: Position | None = No
         _layout(seating, names) if seating else None,
         tuple(doubts),
         dict(_places(seating, plane)) if seating else {},
-        Viewpoint(survey.spacing, plane.tilt(0), turn, survey.mirrored),
+        Viewpoint(survey.spacing, plane.tilt(0), turn, survey.mirrored, survey.gauge),
     )
 
 
 def _believable(piece: Piece) -> bool:
-    return piece.strength > (0.55 if piece.indices or not piece.face_up else np.inf)
+    return bool(piece.indices) and piece.strength > 0.55
 
 
 def _is_klondike(seating: Seating, known: Position | None) -> bool:
@@ -104,14 +102,14 @@ def _showing(pile: Pile) -> list[Piece]:
 
 
 def _layout(seating: Seating, names: Mapping[Piece, Name]) -> Layout:
-    def column(pile: Pile | None) -> ColumnView:
-        if pile is None:
-            return ColumnView()
-        return ColumnView(len(pile.pieces) - len(pile.faces), tuple(names[piece].face for piece in pile.faces))
-
+    downs = count_down(seating.columns)
+    columns = {
+        index: ColumnView(downs[index], tuple(names[piece].face for piece in pile.faces))
+        for index, pile in seating.columns.items()
+    }
     homes = sorted(seating.foundations, key=lambda pile: pile.head.real)
     return Layout(
-        tuple(column(seating.columns.get(index)) for index in range(COLUMNS)),
+        tuple(columns.get(index, ColumnView()) for index in range(COLUMNS)),
         tuple(names[piece].face for piece in _showing(seating.waste)) if seating.waste else (),
         tuple(names[pile.exposed].face for pile in homes),
         seating.stock is not None,

@@ -15,7 +15,7 @@ from cardsight.datasets.samples import Sample
 from cardsight.datasets.scene import Label, Mark
 from cardsight.engine.lettering import LETTERS
 from cardsight.models.training.networks import NO_INDEX, READER_OUTPUTS, STRIDE
-from cardsight.vision.patches import Array, brightened, index_crop, reader_input
+from cardsight.vision.patches import Array, brightened, gauge_of, index_crop, reader_input
 from cardsight.vision.reader import MIRRORED_SHARE
 
 WINDOW = 192
@@ -28,7 +28,7 @@ def _window(rng: Rng, sample: Sample) -> Sample:
     picture = brightened(sample.picture) if rng.random() < 0.75 else sample.picture
     points = np.array([label.points for label in sample.labels]).reshape(-1, 5, 2)
     if rng.random() < 0.75:  # in play it is mostly shown pictures that were scaled to suit it
-        side = max(WINDOW, round(len(picture) * rng.uniform(8.5, 13) / sample.spacing))
+        side = max(WINDOW, round(len(picture) * rng.uniform(8.5, 13) / gauge_of(sample.spacing, sample.height)))
         points = (points + 0.5) * side / len(picture) - 0.5
         picture = cv2.resize(picture, (side, side), interpolation=pick(rng, (cv2.INTER_CUBIC, cv2.INTER_LINEAR)))
     left, top = rng.integers(len(picture) - WINDOW + 1, size=2)
