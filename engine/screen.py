@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from cardsight.engine.advisor.outcome import is_safe
 from cardsight.engine.cards import Card, Unseen
 from cardsight.engine.events import Played
@@ -21,8 +19,7 @@ class ScreenGame:
         self._faces = {slot: face for slot, face in pairs if isinstance(slot, Unseen)}
 
     @staticmethod
-    def dealt(rules: Rules, deck: Sequence[Card]) -> ScreenGame:
-        deal = Position.deal(deck)
+    def dealt(rules: Rules, deal: Position) -> ScreenGame:
         start = deal if rules.thoughtful else Position.new_game([column.up[0] for column in deal.columns])
         return ScreenGame(Game(rules, start), deal)
 

@@ -73,6 +73,7 @@ class Store:
     def __init__(self, folder: Path | None = None) -> None:
         self.path = (folder or data_folder()) / "games.sqlite3"
         self.notice = ""
+        self.durable = True  # False if the games last only as long as the process
         self._lock = threading.RLock()
         self._open()
 
@@ -166,6 +167,7 @@ class Store:
         except (OSError, sqlite3.Error) as error:
             cause = getattr(error, "strerror", error)
             self.notice = f"Games cannot be saved in {self.path.parent} ({cause}); export any that you want to keep."
+            self.durable = False
             self._connect(":memory:")
 
     def _connect(self, path: Path | str) -> None:

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 
 class Awake:
-    """The system is asked on a thread of its own, since it may be slow to answer and Windows ties the request to one."""
+    """The system is asked on a thread of its own: it may be slow to answer, and Windows ties the request to one."""
 
     def __init__(self) -> None:
         self._wanted = False

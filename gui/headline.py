@@ -1,16 +1,17 @@
-"""Decides the one large line: what the player most needs to know now. No Qt."""
+"""Decides the one large line, and the note under it: what the player most needs to know now."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from cardsight.engine.cards import Unseen
 from cardsight.engine.hint import Hint, Outlook
-from cardsight.engine.moves import Move
+from cardsight.engine.moves import HOME, WASTE, Move, source_of, turns_up
 from cardsight.engine.review import Verdict
+from cardsight.gui.settings import Settings
 from cardsight.gui.state import Mode, Snapshot, State
-from cardsight.gui.wording import chance_words, clock_words, counted, score_words, sentence
+from cardsight.gui.wording import chance_words, clock_words, counted, score_words, sentence, stock_words
 from cardsight.vision.follow import Status
 
 
@@ -35,6 +36,10 @@ class Headline:
     turn_up: int | None = None  # the column whose card is to be turned up
 
     @property
+    def marks(self) -> tuple[Move | None, int | None]:
+        return self.move, self.turn_up
+
+    @property
     def spoken(self) -> str:
         """Passing states are not worth the interruption."""
         return "" if self.tone in (Tone.CALM, Tone.DOUBT) else f"{sentence(self.title)} {self.detail}".strip()
@@ -44,7 +49,9 @@ def headline(state: State, hint: Hint | None, verdict: Verdict | None, show: boo
     """`hint` and `verdict` are for `state.trusted`. `show` is whether the player wants to see the move."""
     game = state.game
     if state.trouble:
-        return Headline("Nothing can be followed" if state.mode is Mode.IDLE else "No picture", state.trouble, Tone.ALARM, ("camera",))
+        return Headline("The table cannot be followed", state.trouble, Tone.ALARM, ("camera", "open"))
+    if state.mode is Mode.IDLE:
+        return Headline("No camera was found", "Plug one in or use a phone; or open a file, or watch the demo.")
     if state.paused:
         return Headline("Paused", "The clock has stopped. Press Space to go on.", Tone.PAUSE, ("pause",))
     if game is None and state.last:
@@ -52,7 +59,7 @@ def headline(state: State, hint: Hint | None, verdict: Verdict | None, show: boo
     if game is None:
         return _waiting(state)
     if game.over and state.mode is not Mode.TRIAL:
-        return _result(game, "", ("review", "new") if state.mode is Mode.SCREEN else ("review",))
+        return _result(game, "", ("review",) * bool(state.latest) + ("new",) * (state.mode is Mode.SCREEN))
     if state.illegal:
         detail = f"{sentence(state.message)}" or "Put the card back, or keep the move."
         return Headline("That move is not allowed", detail, Tone.ALARM, ("keep",))
@@ -61,7 +68,48 @@ def headline(state: State, hint: Hint | None, verdict: Verdict | None, show: boo
         return Headline("Lost track of the table", detail, Tone.ALARM, ("adopt",))
     if state.status is not Status.FOLLOWING:
         return Headline("Checking the table…", state.message or "Keep your hands clear for a moment.", Tone.DOUBT)
-    return _advice(state, game, hint, verdict, show, can_ask)
+    if (misfits := game.position.misfits()) and not any(step.kept for step in game.steps):
+        return Headline("These cards do not fit", f"{sentence(misfits[0])} Click a card to correct it.", Tone.ALARM)
+    advice = _advice(state, game, hint, verdict, show, can_ask)
+    if state.photo and state.reading and state.reading.doubts and advice.move:
+        return replace(advice, detail=f"Only if the photo is read right. {advice.detail}", tone=Tone.DOUBT)
+    return advice
+
+
+def take_back(game: Snapshot) -> Headline:
+    """At a real table the cards are moved first, and the record follows them."""
+    step = game.steps[-1]
+    card = step.move and step.move.card
+    source = source_of(step.before, card) if card else None
+    if card is None or source is None:
+        title = "Put the stock and the waste back as they were" if step.move else "The last step was a correction"
+        return Headline(title, "", Tone.PAUSE, ("strike",))
+    where = {HOME: "its foundation", WASTE: "the waste"}.get(source, f"column {source + 1}")
+    first = "Turn the card beneath face down first. " if step.move and turns_up(step.before, step.move) else ""
+    detail = f"{first}The score follows as soon as it lies there."
+    return Headline(f"Put the {card.name} back on {where}", detail, Tone.PAUSE, ("strike",), Move(card, source))
+
+
+def note(state: State, settings: Settings) -> tuple[str, Tone]:
+    """The quieter line: the first of these that has anything to say."""
+    game, reading = state.game, state.reading
+    doubts = [doubt.text for doubt in reading.doubts] if reading and state.photo and game else []
+    unsure = f"The score may be off: {game.doubts[0]}." if game and game.doubts else ""
+    usual = {
+        Mode.IDLE: "Everything happens on this computer: no picture ever leaves it.",
+        Mode.TABLE: "If a card is read wrongly, click it on the small board." if game else "",
+        Mode.SCREEN: stock_words(game.position) if game and game.rules.thoughtful else "Drag a card, or tap it.",
+        Mode.TRIAL: "You are trying a line. Nothing is revealed or saved; press T to come back.",
+    }
+    lines = (
+        (state.unsaved, Tone.ALARM),
+        (state.message if state.trusted else "", Tone.DOUBT),
+        (state.tip if settings.coach and not state.trouble else "", Tone.DOUBT),
+        (" ".join(doubts[:2]), Tone.DOUBT),
+        (" ".join(state.assumed) if game and not game.steps else "", Tone.CALM),
+        (unsure if state.mode is Mode.TABLE else "", Tone.DOUBT),
+    )
+    return next((line for line in lines if line[0]), (usual[state.mode], Tone.CALM))
 
 
 def _waiting(state: State) -> Headline:
@@ -89,7 +137,7 @@ def _advice(
     state: State, game: Snapshot, hint: Hint | None, verdict: Verdict | None, show: bool, can_ask: bool
 ) -> Headline:
     trial, position = state.mode is Mode.TRIAL, game.position
-    back = ("back",) * trial
+    back = ("trial",) * trial
     due = next((index for index, column in enumerate(position.columns) if column.awaits_turn_up), None)
     if trial and (due is not None or any(isinstance(slot, Unseen) for slot in position.waste[-1:])):
         detail = "The next card has not been seen, so it stays hidden. Undo, or come back to the game."

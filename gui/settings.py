@@ -39,6 +39,7 @@ class Settings:
     voice: bool = False
     sounds: bool = False
     coach: bool = True
+    names: bool = True  # of the cards, on the picture
     tap_moves: bool = True  # else a tap only selects
     auto_home: bool = False
 

@@ -52,12 +52,13 @@ class Sitting(ABC):
 
     def finish(self) -> None:
         """Play out a decided game, in no time."""
-        game = self.entry and self.entry.game
-        plan = game and finish(game.position, game.rules)
-        if not game or not plan:
-            raise IllegalMoveError("The game is not decided yet, so it cannot be finished for you.")
-        for move in plan:
-            self.apply(Played(move, game.seconds))
+        for move in self._finishing_moves():
+            self.apply(Played(move))
+
+    def _finishing_moves(self) -> tuple[Move, ...]:
+        if plan := self.entry and finish(self.entry.game.position, self.entry.game.rules):
+            return plan
+        raise IllegalMoveError("The game is not decided yet, so it cannot be finished for you.")
 
     def snapshot(self) -> Snapshot | None:
         if self.entry is None:
@@ -153,6 +154,11 @@ class TableSitting(Sitting):
     def play(self, move: Move) -> None:
         self.apply(Played(move, self._state.seconds))
 
+    def finish(self) -> None:
+        """The tracker plays out a decided game as it ends it."""
+        self._finishing_moves()
+        self.new_game()
+
     def pause(self, paused: bool) -> None:
         self._follower.paused = paused
         self.feed.hold(paused)
@@ -175,18 +181,14 @@ class TableSitting(Sitting):
             self.new_game()
 
     def _take(self, update: Update) -> None:
-        last = self._state.last
-        if update.finished:
-            done = self.entry or Entry(update.finished, self.place)
-            done.game, self.entry = update.finished, None
-            self._finished.append(done)
-            last = Snapshot.of(done) if done.game.steps else last
-        if update.game is None:
-            self.entry = None
-        elif self.entry is None:
-            self.entry = Entry(update.game, self.place)
-        elif self.entry.game is not update.game:
-            self.entry.replace(update.game)
+        last, old = self._state.last, self.entry
+        if old and update.game and old.game is not update.game and not is_over(old.game):
+            old.replace(update.game)  # the same game, replayed
+        elif update.game is not (old and old.game):
+            self.entry = Entry(update.game, self.place) if update.game else None
+            if old and old.game.steps:
+                self._finished.append(old)
+                last = Snapshot.of(old)
         self._state = replace(
             self._state,
             last=None if update.game and update.game.steps else last,
@@ -196,6 +198,7 @@ class TableSitting(Sitting):
             assumed=tuple(update.assumed),
             reading=update.reading,
             seconds=int(update.seconds),
+            photo=update.frame is not None and update.frame.time is None,
         )
 
     def _coach(self, update: Update) -> None:

@@ -63,6 +63,7 @@ class Snapshot:
 class State:
     mode: Mode = Mode.IDLE
     game: Snapshot | None = None
+    beneath: Snapshot | None = None  # the real game, while a line is being tried
     last: Snapshot | None = None  # the game before, until the next one's first move
     status: Status = Status.WAITING
     message: str = ""
@@ -74,6 +75,7 @@ class State:
     trouble: str = ""  # why there is no picture to trust
     tip: str = ""  # the coach's
     ended: bool = False  # the recording has run out
+    photo: bool = False  # the reading is of a single picture, which no later one will confirm
     bankroll: int | None = None
     unsaved: str = ""  # why the latest moves are not on the disk
 

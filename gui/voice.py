@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject, QTemporaryDir, QUrl, Signal
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 
 from cardsight.gui.headline import Headline, Tone
 from cardsight.gui.session import Session
@@ -42,6 +43,12 @@ class Voice(QObject):
             self.speech.stop()
         if text and (speech := self._speaker()):
             speech.say(text)
+
+    def read_out(self, widget: QObject, text: str) -> None:
+        """With our own voice, or else through the player's screen reader."""
+        self.say(text)
+        if self.speech is None:
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
 
     def _follow(self) -> None:
         session = self._session

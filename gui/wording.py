@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from cardsight.engine.cards import SUIT_SYMBOLS, Card, Slot
 from cardsight.engine.game import Step
 from cardsight.engine.moves import DRAW, HOME, Move
@@ -54,6 +56,13 @@ def move_words(move: Move) -> str:
     return f"{move.card.symbol} " + ("home" if move.target == HOME else f"to column {move.target + 1}")
 
 
+def plan_words(plan: tuple[Move, ...]) -> str:
+    """Any turns of the stock, and the card move that they lead to."""
+    turns = list(takewhile(lambda move: move.card is None, plan))
+    draws = ["Draw" if turns == [DRAW] else f"{counted(len(turns), 'turn')} of the stock"]
+    return ", then ".join(draws * bool(turns) + [move_words(move) for move in plan[len(turns) :][:1]])
+
+
 def step_words(step: Step) -> str:
     return "Correction" if step.move is None else move_words(step.move) + " (illegal)" * step.kept
 
@@ -70,7 +79,9 @@ def stock_words(position: Position) -> str:
     """The stock, as far as it has been seen."""
     cards = " ".join(slot.symbol if isinstance(slot, Card) else "?" for slot in position.stock)
     known = any(symbol in cards for symbol in SUIT_SYMBOLS)
-    return f"Stock: {counted(len(position.stock), 'card')}, pass {position.pass_number}" + f"\n{cards}" * known
+    return (
+        f"Stock: {counted(len(position.stock), 'card')}, pass {position.pass_number}" + f", next first: {cards}" * known
+    )
 
 
 def table_words(position: Position) -> str:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
-from cardsight.engine.cards import Card
 from cardsight.engine.errors import CardsightError
 from cardsight.engine.game import Game
 from cardsight.engine.position import Position
@@ -16,21 +16,24 @@ from cardsight.engine.screen import ScreenGame
 from cardsight.engine.statistics import Place, bankroll
 from cardsight.engine.store import Entry, Keeper, Store, StoreError
 from cardsight.gui.sittings import ScreenSitting, Sitting, TableSitting
-from cardsight.gui.state import State
+from cardsight.gui.state import Mode, State
+from cardsight.vision.cameras import Kind
 from cardsight.vision.feed import Feed
 from cardsight.vision.follow import Follower
 
 MakeFollower = Callable[[Rules, Game | None], Follower]
 Report = Callable[[State, Feed | None], None]  # with the feed that the state is about
+Tell = Callable[[str], None]
 
 
 class Worker:
-    """`submit` and `close` may be called from anywhere; everything else only from a submitted job."""
+    """`submit`, `poke` and `close` may be called from anywhere; everything else only from a submitted job."""
 
-    def __init__(
-        self, store: Store, make_follower: MakeFollower, report: Report, notify: Callable[[str], None]
-    ) -> None:
-        self.store, self._make_follower, self._report, self._notify = store, make_follower, report, notify
+    def __init__(self, store: Store, make_follower: MakeFollower, report: Report, notify: Tell, warn: Tell) -> None:
+        """`notify` is for a passing remark, and `warn` for what the player must not miss."""
+        self.store, self._make_follower = store, make_follower
+        self._report, self._notify, self._warn = report, notify, warn
+        self._poked = threading.Event()
         self.may_resume = True  # not in a second window, where the unfinished game belongs to the first
         self._keeper = Keeper(store)
         self._thread = ThreadPoolExecutor(1, "worker")
@@ -38,12 +41,19 @@ class Worker:
         self._trial: ScreenSitting | None = None
         self._feed: Feed | None = None
         self._reported: tuple[State, Feed | None] = State(), None
-        self._fault = self._unsaved = ""
+        self._fault = self._unsaved = self._warned = ""
         self._bankrolls: dict[Place, int] = {}
         self._own: set[str] = set()  # the keys of this window's games
 
-    def submit(self, job: Callable[[Worker], object] = lambda worker: None) -> Future[None]:
-        return self._thread.submit(self._run, job)
+    def submit(self, job: Callable[[Worker], object]) -> None:
+        self._thread.submit(self._run, job)
+
+    def poke(self) -> None:
+        """Have it look at the next frame and the clock. Pokes do not pile up ahead of the player's wishes."""
+        if not self._poked.is_set():
+            self._poked.set()
+            with suppress(RuntimeError):  # it has been closed
+                self.submit(Worker._tick)
 
     def close(self) -> None:
         self.submit(Worker.stand_up)
@@ -62,17 +72,20 @@ class Worker:
             return self._main
         raise CardsightError("No real table is being followed.")
 
-    def tick(self) -> None:
+    def _tick(self) -> None:
+        self._poked.clear()
         if self._main and not self._fault:
             before = self._main.snapshot()
             self._main.tick()
             if self._main.snapshot() is not before:
                 self.come_back()  # the real cards have moved on
+            if self._feed and self._feed.behind:
+                self.poke()
 
     def sit_at_table(self, feed: Feed, rules: Rules) -> None:
         self.stand_up()
         self._feed = feed
-        resumed = self._unfinished(Place.TABLE) if feed.source.live else None
+        resumed = self.unfinished(Place.TABLE) if feed.source.live else None
         try:
             self._main = TableSitting(feed, self._make_follower(rules, resumed and resumed.game), resumed)
         except CardsightError as error:
@@ -80,16 +93,16 @@ class Worker:
 
     def resume_on_screen(self) -> bool:
         """Whether there was a game to go on with."""
-        if entry := self._unfinished(Place.SCREEN):
+        if entry := self.unfinished(Place.SCREEN):
             self.stand_up()
             self._main = ScreenSitting(entry)
         return entry is not None
 
-    def deal_on_screen(self, rules: Rules, deck: Sequence[Card]) -> None:
+    def deal_on_screen(self, rules: Rules, deal: Position) -> None:
         if isinstance(self._main, ScreenSitting):
             self._main.leave()
         self.stand_up()
-        screen = ScreenGame.dealt(rules, deck)
+        screen = ScreenGame.dealt(rules, deal)
         self._main = ScreenSitting(Entry(screen.game, Place.SCREEN, screen.deal))
 
     def try_line(self, rules: Rules, position: Position) -> None:
@@ -107,11 +120,11 @@ class Worker:
     def recount_bankroll(self) -> None:
         self._bankrolls.clear()
 
-    def _unfinished(self, place: Place) -> Entry | None:
+    def unfinished(self, place: Place) -> Entry | None:
         try:
             entry = self.store.unfinished(place)
         except StoreError as error:
-            self._notify(str(error))
+            self._warn(str(error))
             return None
         return entry if entry and (self.may_resume or entry.key in self._own) else None
 
@@ -133,19 +146,25 @@ class Worker:
             if self._keeper.keep(*entries):
                 self.recount_bankroll()
             self._own |= {entry.key for entry in entries}
-            self._unsaved = ""
+            self._unsaved = "" if self.store.durable or not self._own - {""} else self.store.notice
         except StoreError as error:
             self._unsaved = f"{error} The game goes on, and is saved as soon as that is possible."
+        if self.store.notice != self._warned:
+            self._warned = self.store.notice
+            self._warn(self._warned)
 
     def _look(self) -> State:
         sitting = self._trial or self._main
-        state = sitting.state() if sitting else State()
+        state = sitting.state() if sitting else State(Mode.TABLE if self._feed else Mode.IDLE)
         game = state.game or state.last
         total = None
-        if self._main and game and game.rules.scoring == "vegas" and not self._trial:
+        counts = not self._trial and not (self._feed and self._feed.source.kind is Kind.DEMO)
+        if self._main and game and game.rules.scoring == "vegas" and counts:
             place = self._main.place
             with suppress(StoreError):  # `unsaved` tells of it at the next move
                 if place not in self._bankrolls:
                     self._bankrolls[place] = bankroll(self.store.summaries(place))[-1]
                 total = self._bankrolls[place]
-        return replace(state, trouble=self._fault or state.trouble, unsaved=self._unsaved, bankroll=total)
+        beneath = self._main.snapshot() if self._main and self._trial else None
+        trouble = self._fault or state.trouble
+        return replace(state, beneath=beneath, trouble=trouble, unsaved=self._unsaved, bankroll=total)

@@ -56,6 +56,11 @@ class Feed:
         """A recording has run out, and its every frame has been taken."""
         return self._exhausted and not self._backlog
 
+    @property
+    def behind(self) -> bool:
+        """Frames wait to be taken."""
+        return bool(self._backlog)
+
     def start(self) -> None:
         self._thread.start()
 
