@@ -5,15 +5,14 @@ from __future__ import annotations
 import argparse
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import cardsight
 from cardsight.cli.lines import lines_of, open_text
 from cardsight.cli.options import add_json, add_models, add_rules, rules_from
-from cardsight.cli.output import complain, emit, layout_fields, progress, refuse
+from cardsight.cli.output import emit, layout_fields, progress, refuse, sentence
 from cardsight.engine.errors import CardsightError
 from cardsight.engine.layout import Layout
 from cardsight.engine.notation import is_remark, position_text
@@ -23,14 +22,26 @@ if TYPE_CHECKING:
     from cardsight.vision.patches import Array
     from cardsight.vision.reading import Reading
 
-_CARD_OR_COUNT = re.compile(r"(?:^|[\s,/;])(?:(?:10|[2-9atjqk])[cdhs♠-♧]|\(\d\))(?![\w.])", re.I)
+# Tells a position that was mistyped from a file that is missing.
+_CARD = re.compile(r"\b(?:10|[2-9atjqk])(?:[cdhs]\b(?!\.)|[♠-♧])", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class _Input:
-    label: str  # names it in messages
-    path: Path | None = None  # of a photo
-    text: str = ""  # of a position
+@dataclass
+class _Case:
+    """One input, and what is learnt of it before an error, if there is one."""
+
+    label: str  # a photo's path, or where a position came from
+    text: str | None = None  # of a position
+    picture: Array | None = None
+    reading: Reading | None = None
+    advice: Advice | None = None
+    error: Exception | None = None
+
+    @property
+    def layout(self) -> Layout | None:
+        if self.reading:
+            return self.reading.layout
+        return Layout.of(self.advice.position) if self.advice else None
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,121 +51,114 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="PHOTO|POSITION",
         help="a photo or a folder of photos; a position or a deal in quotes; a text file of them, or - for stdin",
     )
-    parser.add_argument("--picture", type=Path, metavar="OUT.png", help="draw the move on the photo, and save it here")
+    parser.add_argument("--picture", type=Path, metavar="OUT.png", help="save a picture with the move drawn on it")
     add_models(parser)
     add_json(parser)
     add_rules(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    status, inputs = 0, []
-    for word in args.inputs:
-        try:
-            inputs += _inputs(word)
-        except (CardsightError, OSError) as error:
-            status = refuse(error, word, {"file": word, **_fields(None, None)} if args.json else None)
-    photos = {given.path.resolve() for given in inputs if given.path}
-    for number, given in enumerate(progress(inputs, "hint"), 1):
-        out = args.picture
-        if out and len(inputs) > 1:
-            out = out.with_stem(f"{out.stem}-{number}")
-        if out and out.resolve() in photos:
-            raise CardsightError(f"{out} is one of the photos; give --picture another name.")
-        status |= _answer(given, args, out)
+    cases = [case for word in args.inputs for case in _cases(word)]
+    outs = [args.picture] * len(cases)
+    if args.picture and len(cases) > 1:
+        outs = [args.picture.with_stem(f"{args.picture.stem}-{number + 1}") for number in range(len(cases))]
+    if {out.resolve() for out in outs if out} & {Path(case.label).resolve() for case in cases if case.text is None}:
+        raise CardsightError("The picture would overwrite a photo; give --picture another name.")
+    status = 0
+    for case, out in progress(list(zip(cases, outs, strict=True)), "hint"):
+        case = case if case.error else _answered(case, args)
+        status |= _report(case, args.json)
+        if out and (case.reading or case.advice):
+            status |= _draw(case, out)
     return status
 
 
-def _inputs(word: str) -> Iterator[_Input]:
+def _cases(word: str) -> list[_Case]:
     path = Path(word)
-    if word == "-":
-        yield from _positions(word)
-    elif not os.path.exists(word) and len(_CARD_OR_COUNT.findall(word)) > 1:  # noqa: PTH110 (too long a name is False)
-        yield _Input(word if len(word) < 40 else f"{word[:36]}...", text=word)
-    elif path.is_dir():
-        from cardsight.vision.files import photos_in
-
-        yield from (_Input(str(photo), photo) for photo in photos_in(path))
-    elif path.suffix.lower() in (".txt", ".csv"):
-        yield from _positions(word)
-    else:
-        yield _Input(word, path)
-
-
-def _positions(name: str) -> list[_Input]:
-    with open_text(name) as stream:
-        lines = [(number, line) for number, line in enumerate(lines_of(stream), 1) if not is_remark(line)]
-    if not lines:
-        raise CardsightError("It holds no position.")
-    return [_Input(f"{name}, line {number}", text=line) for number, line in lines]
-
-
-def _answer(given: _Input, args: argparse.Namespace, out: Path | None) -> int:
-    picture = reading = layout = advice = None
-    source = {"file": given.label} if given.path else {"input": given.text}
-    status = 0
     try:
-        if given.path:
+        if not os.path.exists(word) and len(_CARD.findall(word)) > 2:  # noqa: PTH110 (Path raises on a long name)
+            return [_Case(word if len(word) < 40 else f"{word[:36]}...", word)]
+        if word == "-" or path.suffix.lower() in (".txt", ".csv"):
+            with open_text(word) as stream:
+                lines = [(number, line) for number, line in enumerate(lines_of(stream), 1) if not is_remark(line)]
+            if not lines:
+                raise CardsightError("It holds no position.")
+            return [_Case(f"{word}, line {number}", line) for number, line in lines]
+        if path.is_dir():
+            from cardsight.vision.files import photos_in
+
+            return [_Case(str(photo)) for photo in photos_in(path)]
+    except (CardsightError, OSError) as error:
+        return [_Case(word, error=error)]
+    return [_Case(word)]
+
+
+def _answered(given: _Case, args: argparse.Namespace) -> _Case:
+    case = replace(given)  # a copy, so that each photo's pixels are let go before the next is loaded
+    try:
+        if case.text is None:
             from cardsight.vision.files import load_photo
 
-            picture = load_photo(given.path)
-            reading = cardsight.read(picture, models=args.models)
-            layout = reading.layout
-        advice = cardsight.hint(reading or given.text, rules_from(args))
+            case.picture = load_photo(Path(case.label))
+            case.reading = cardsight.read(case.picture, models=args.models)
+        case.advice = cardsight.hint(case.reading or case.text or "", rules_from(args))
     except CardsightError as error:
-        caption = [f"No move can be given. {error}"]
-        if layout and not args.json:
-            print(given.label, layout, sep="\n", end="\n\n", flush=True)
-        record = {**source, **_fields(None, layout), "doubts": [d.text for d in reading.doubts] if reading else []}
-        status = refuse(error, given.label, {**record, "reason": str(error)} if args.json else None)
-    else:
-        layout, caption = layout or Layout.of(advice.position), _sentences(advice)
-        if args.json:
-            emit({**source, **_fields(advice, layout)})
-        else:
-            print(*([given.label] if given.path else []), layout, "", *caption, sep="\n", end="\n\n", flush=True)
-    if out and picture is not None and reading:
-        status |= _draw(picture, reading, advice, caption, out)
-    elif out and advice:
-        complain("A move can be drawn on a photo only.", given.label)
-        status = 1
-    return status
+        case.error = error
+    return case
+
+
+def _report(case: _Case, as_json: bool) -> int:
+    if not as_json and case.layout:
+        said = ["", *_sentences(case.advice)] if case.advice else []
+        print(case.label, case.layout, *said, sep="\n", end="\n\n", flush=True)
+    if case.error:
+        return refuse(case.error, case.label, _fields(case) if as_json else None)
+    if as_json:
+        emit(_fields(case))
+    return 0
 
 
 def _sentences(advice: Advice) -> list[str]:
-    chance = advice.win_chance
+    chance = advice.win_chance if advice.move and advice.sure else None
     return [
         f"{advice.action}. {advice.reason}",
         *(f"Not sure: {doubt}" for doubt in advice.doubts),
-        *([f"Chance of winning: about {chance:.0%}."] if chance is not None and advice.move and advice.sure else []),
+        *([] if chance is None else [f"Chance of winning: about {chance:.0%}."]),
         *(f"Assumed: {assumption}" for assumption in advice.assumed),
     ]
 
 
-def _fields(advice: Advice | None, layout: Layout | None) -> dict[str, object]:
-    if advice is None:
-        return {"move": None, "win_chance": None, "sure": False, "assumed": [], **layout_fields(layout)}
+def _fields(case: _Case) -> dict[str, object]:
+    advice = case.advice
     return {
-        "move": advice.move and str(advice.move),
-        "action": advice.action,
-        "reason": advice.reason,
-        "plan": list(map(str, advice.plan)),
-        "outlook": advice.outlook,
-        "win_chance": advice.win_chance and round(advice.win_chance, 3),
-        "sure": advice.sure,
-        "assumed": advice.assumed,
-        "doubts": advice.doubts,
-        "position": position_text(advice.position),
-        **layout_fields(layout),
+        **({"file": case.label} if case.text is None else {"input": case.text}),
+        "move": str(advice.move) if advice and advice.move else None,
+        "action": advice and advice.action,
+        "reason": advice.reason if advice else sentence(case.error or ""),
+        "plan": list(map(str, advice.plan)) if advice else [],
+        "outlook": advice and advice.outlook,
+        "win_chance": advice and advice.win_chance and round(advice.win_chance, 3),
+        "sure": bool(advice and advice.sure),
+        "assumed": advice.assumed if advice else [],
+        "doubts": [doubt.text for doubt in case.reading.doubts] if case.reading else [],
+        "position": advice and position_text(advice.position),
+        **layout_fields(case.layout),
     }
 
 
-def _draw(picture: Array, reading: Reading, advice: Advice | None, caption: list[str], out: Path) -> int:
+def _draw(case: _Case, out: Path) -> int:
     from cardsight.vision.annotate import annotated
     from cardsight.vision.files import save_photo
 
+    advice, picture, reading = case.advice, case.picture, case.reading
+    if picture is None or reading is None:
+        from cardsight.cli.sketch import sketch
+
+        assert advice
+        picture, reading = sketch(advice.position)
+    caption = _sentences(advice) if advice else [f"No move can be given. {case.error}"]
     try:
         save_photo(annotated(picture, reading, advice.move if advice else None, caption), out)
     except (CardsightError, OSError) as error:
-        complain(error, out)
-        return 1
+        return refuse(error, out, None)
     return 0

@@ -27,7 +27,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
         metavar="N|unlimited",
         help="passes through the stock (default: limited in Vegas only)",
     )
-    rules.add_argument("--scoring", choices=SCORINGS, help="(default: standard)")
+    rules.add_argument("--scoring", type=str.lower, choices=SCORINGS, help="(default: standard)")
     rules.add_argument("--any-card-to-empty", action=flag, help="an empty column takes any card (default: a King)")
     rules.add_argument("--pull-backs", action=flag, help="cards may come back from a foundation (default: yes)")
     rules.add_argument("--thoughtful", action=flag, help="every card is dealt face up (default: no)")

@@ -21,14 +21,14 @@ def emit(record: Mapping[str, object]) -> None:
 def complain(error: Exception | str, where: object = None) -> None:
     """One sentence on standard error, after the file or line that it is about."""
     where = where or getattr(error, "filename", None)
-    print("cardsight:", *([f"{where}:"] if where else []), _sentence(error), file=sys.stderr)
+    print("cardsight:", *([f"{where}:"] if where else []), sentence(error), file=sys.stderr)
 
 
 def refuse(error: Exception, where: object, record: Mapping[str, object] | None) -> int:
     """Report one input that cannot be used, also as a JSON record if there is one. Returns the exit status."""
     complain(error, where)
     if record is not None:
-        emit({**record, "error": _sentence(error)})
+        emit({**record, "error": sentence(error)})
     return 1
 
 
@@ -46,5 +46,5 @@ def progress(items: Sequence[_T], unit: str) -> Iterable[_T]:
     return tqdm(items, unit=unit, delay=1, leave=False)
 
 
-def _sentence(error: Exception | str) -> str:
+def sentence(error: Exception | str) -> str:
     return f"{error.strerror}." if isinstance(error, OSError) and error.strerror else str(error)

@@ -35,18 +35,22 @@ def run(args: argparse.Namespace) -> int:
         except (CardsightError, OSError) as error:
             status = refuse(error, name, {"file": name} if args.json else None)
 
+    def read(name: str) -> tuple[Reading, tuple[int, ...]]:
+        picture = load_photo(Path(name))
+        return reader.read(picture), picture.shape[1::-1]
+
     # Decoding and the models release the GIL, so threads fill the cores, and share one copy of the models.
     pool = ThreadPoolExecutor(THREADS)
     try:
-        readings = [(name, pool.submit(lambda path: reader.read(load_photo(path)), Path(name))) for name in names]
+        readings = [(name, pool.submit(read, name)) for name in names]
         for name, future in progress(readings, "photo"):
             try:
-                reading = future.result()
+                reading, size = future.result()
             except SourceError as error:
                 status = refuse(error, name, {"file": name} if args.json else None)
                 continue
             if args.json:
-                emit({"file": name, **_fields(reading)})
+                emit({"file": name, "size": size, **_fields(reading)})
             else:
                 print(name, _text(reading), sep="\n", end="\n\n", flush=True)
     finally:
