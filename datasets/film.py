@@ -120,7 +120,9 @@ class Film:
                 left, top, width, height = (4 * side for side in cv2.boundingRect(moving))
                 if width:
                     area = np.s_[top : top + height, left : left + width]
-                    cv2.copyTo(cv2.blur(picture[area], (9, 5)), cv2.resize(moving, cover.shape[::-1])[area], picture[area])
+                    cv2.copyTo(
+                        cv2.blur(picture[area], (9, 5)), cv2.resize(moving, cover.shape[::-1])[area], picture[area]
+                    )
         self._frame += 1
         return self._stage.light.shoot(picture, self._rng, self._brightness), self._frame / self._fps
 
@@ -174,7 +176,12 @@ class Film:
             yield from self._carry_out(move, after)
             start = self._frame if start is None else start
             late = turns_up(self.truth, move) and not self._rules.thoughtful and self._sometimes(0.25)
-            hidden = [card for column, old in zip(after.columns, self.truth.columns, strict=True) for card in column.up if card in old.down]
+            hidden = [
+                card
+                for column, old in zip(after.columns, self.truth.columns, strict=True)
+                for card in column.up
+                if card in old.down
+            ]
             self._player.play(move, (self._frame - start) / self._fps)
             if late:
                 self._set([replace(c, face_up=False) if c.card in hidden else c for c in self._arranged(after)])
@@ -199,7 +206,11 @@ class Film:
             return
         self._fanned -= len(after.waste) < len(self.truth.waste) and self._fanned > 1
         first = next(at for at, card in enumerate(before) if card.card is move.card)
-        run = [card for card in before[first:] if card.pile == before[first].pile] if before[first].pile < HOME else [before[first]]
+        run = (
+            [card for card in before[first:] if card.pile == before[first].pile]
+            if before[first].pile < HOME
+            else [before[first]]
+        )
         landed = [card for card in self._arranged(after) if any(card.card is other.card for other in run)]
         yield from self._glide(_grip(run[-1]), 0.2)
         left = [card for card in before if card not in run]

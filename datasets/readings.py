@@ -47,7 +47,10 @@ def _noisy(rng: Rng, layout: Layout, noise: float) -> Layout:
     has a hand over a pile."""
 
     def read(faces: tuple[Face, ...]) -> tuple[Face, ...]:
-        return tuple(misread(face) if (luck := rng.random() / noise) < 0.002 else Unread() if luck < 0.012 else face for face in faces)
+        return tuple(
+            misread(face) if (luck := rng.random() / noise) < 0.002 else Unread() if luck < 0.012 else face
+            for face in faces
+        )
 
     def misread(face: Face) -> Face:
         other = Card.of(face.rank, 3 - face.suit) if isinstance(face, Card) else face
@@ -59,5 +62,9 @@ def _noisy(rng: Rng, layout: Layout, noise: float) -> Layout:
     if not noise:
         return layout
     hand = rng.integers(9) if rng.random() < noise / 10 else None
-    columns = tuple(ColumnView() if n == hand else ColumnView(count(c.down), read(c.up)) for n, c in enumerate(layout.columns))
-    return Layout(columns, () if hand == 7 else read(layout.waste), read(layout.foundations), layout.stock and hand != 8)
+    columns = tuple(
+        ColumnView() if n == hand else ColumnView(count(c.down), read(c.up)) for n, c in enumerate(layout.columns)
+    )
+    return Layout(
+        columns, () if hand == 7 else read(layout.waste), read(layout.foundations), layout.stock and hand != 8
+    )

@@ -173,20 +173,16 @@ class Game:
             raise ImpossiblePositionError("A card on a foundation is known by its place; take its move back first.")
         other: dict[Slot, Slot] = {wrong: right, right: wrong}
 
-        def card(old: Card) -> Card:
-            return right if old is wrong else wrong if old is right else old
-
-        def position(old: Position) -> Position:
-            columns = tuple(Column(column.down, tuple(map(card, column.up))) for column in old.reveal(other).columns)
-            return replace(old.reveal(other), columns=columns)
-
         def step(old: Step) -> Step:
-            move = old.move and old.move.card and Move(card(old.move.card), old.move.target)
-            return replace(old, move=move or old.move, before=position(old.before), after=position(old.after))
+            move = old.move
+            if move and move.card in other:
+                move = Move(right if move.card is wrong else wrong, move.target)
+            before, after = (renamed(position, wrong, right) for position in (old.before, old.after))
+            return replace(old, move=move, before=before, after=after)
 
         self.steps, self._undone = list(map(step, self.steps)), list(map(step, self._undone))
         self._faces = {slot: other.get(face, face) for slot, face in self._faces.items()}
-        self.position, self._origin = position(self.position), position(self._origin)
+        self.position, self._origin = renamed(self.position, wrong, right), renamed(self._origin, wrong, right)
 
     def _correct(self, position: Position) -> None:
         if faults := position.faults():
@@ -216,6 +212,14 @@ def is_deal(position: Position) -> bool:
     sizes = [len(column.down) + len(column.up) for column in position.columns]
     untouched = len(position.stock) == STOCK_SIZE and all(len(column.up) <= 1 for column in position.columns)
     return untouched and sizes == list(range(1, COLUMNS + 1)) and not position.guessed and position.pass_number == 1
+
+
+def renamed(position: Position, one: Card, other: Card) -> Position:
+    """With two cards' names exchanged. Neither may be on a foundation."""
+    names = {one: other, other: one}
+    position = position.reveal({one: other, other: one})
+    columns = (Column(column.down, tuple(names.get(card, card) for card in column.up)) for column in position.columns)
+    return replace(position, columns=tuple(columns))
 
 
 def _face_up(position: Position) -> tuple[set[Card], int]:

@@ -2,67 +2,121 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping, Set
 from itertools import pairwise
 
 from cardsight.engine.cards import DECK, Card
 from cardsight.engine.layout import Layout
 from cardsight.engine.position import Position
+from cardsight.vision.settle import GLIMPSED, LONG
 
 # Costs are in moves: a move that was made costs 1.
-_MISSING = 0.6
-_MISCOUNT = 0.8
+_MISSING, _MOVED_OUT_OF_SIGHT, _MISCOUNT = 0.6, 3.0, 0.35
+_GHOST = 0.9  # a buried card that fits neither neighbour
+_LOOK_ALIKE = 3.0  # a card that shows in the very place of one with its rank or its suit
+_UNDER_A_FOUNDATION = 0.7  # for each card that one which shows there implies
 
 
 class Evidence:
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+    """`believed` is the position before the view; it says which names are likely slips of the reader."""
+
+    def __init__(self, layout: Layout, weights: Mapping[Card | None, float], photo: bool, believed: Position) -> None:
+        self.layout, self.photo = layout, photo
         self.runs = [[face for face in column.up if isinstance(face, Card)] for column in layout.columns]
         self.column_of = {card: index for index, run in enumerate(self.runs) for card in run}
-        self.home = {face.suit: face.rank for face in layout.foundations if isinstance(face, Card)}
+        tops = sorted((face for face in layout.foundations if isinstance(face, Card)), key=weights.__getitem__)
+        self.home = {card.suit: card.rank for card in tops}
+        self.top = next((face for face in layout.waste[-1:] if isinstance(face, Card)), None)
         self._parents = {child: parent for run in self.runs for parent, child in pairwise(run)}
-        self._at_home = [card for suit, rank in self.home.items() for card in DECK[13 * suit : 13 * suit + rank]]
+        implied = [card for suit, rank in self.home.items() for card in DECK[13 * suit : 13 * suit + rank]]
+        self._at_home = [card for card in implied if card in tops or card not in weights]
+
+        self.weights = dict(weights)
+        self.lasted = {card for card, weight in weights.items() if weight >= LONG}
+        for card in self._at_home:
+            if (top := Card.of(self.home[card.suit], card.suit)) is not card:
+                self.weights[card] = min(weights[top], _UNDER_A_FOUNDATION)
+        self.stand_ins = dict(self._stand_ins(believed))
+        self.slips = {
+            card for card, other in self.stand_ins.items() if card.rank == other.rank or card.suit == other.suit
+        }
+        for card in self.slips:
+            self.weights[card] = min(weights[card], _LOOK_ALIKE)
+        for card in self._ghosts(believed):
+            self.slips.add(card)
+            self.weights[card] = min(weights[card], _GHOST)
 
     def misplaced(self, position: Position) -> list[Card]:
-        """The cards that the view puts in a column or a foundation where the position does not have them."""
-        columns, home = position.columns, position.home
+        """The cards that the view has in a column, on a foundation or on the waste, and the position has not."""
+        columns, home, top = position.columns, position.home, self.top
+        cards = [card for card, at in self.column_of.items() if card not in columns[at].up + columns[at].down]
+        cards += [card for card in self._at_home if card.rank > home[card.suit]]
+        # A lone foundation is easily taken for the waste, so that alone shows nothing.
+        if top and on_table(position, top) and (top.suit in self.home or top.rank != home[top.suit]):
+            cards.append(top)
+        return cards
+
+    def disbelief(self, cards: list[Card]) -> float:
+        return sum(self.weights[card] for card in cards)
+
+    def firm(self, cards: list[Card]) -> list[Card]:
+        """Those of the misplaced cards that are reason enough to look for a move."""
         return [
-            *(card for card, at in self.column_of.items() if card not in columns[at].up and card not in columns[at].down),
-            *(card for card in self._at_home if card.rank > home[card.suit]),
+            card
+            for card in cards
+            if self.weights[card] > 1 or (card not in self.column_of and self.weights[card] > GLIMPSED)
         ]
 
     def moves_needed(self, position: Position, misplaced: list[Card]) -> int:
         """About how many moves are lacking. A card that already lies on the right parent travels with it."""
+        firm = self.firm(misplaced)
         carried = sum(
-            child in misplaced and self._parents.get(child) is parent
+            child in firm and self._parents.get(child) is parent
             for column in position.columns
             for parent, child in pairwise(column.up)
         )
-        return len(misplaced) - carried
+        return len(firm) - carried
 
-    def overturned(self, position: Position) -> float:
-        """The cost of face-down cards that show but that the position has turned up. No later move mends it."""
-        pairs = zip(self.layout.columns, position.columns, strict=True)
-        return sum(_MISCOUNT * min(2, max(0, (view.down or 0) - len(column.down))) for view, column in pairs)
+    def unease(self, position: Position, moved: Set[Card | None]) -> float:
+        """The cost of what the position has and the view lacks, of which cards that have just `moved` matter most."""
+        cost = sum(
+            _MISCOUNT * min(2, abs(view.down - len(column.down)))
+            for view, column in zip(self.layout.columns, position.columns, strict=True)
+            if view.down
+        )
+        return cost + sum(_MOVED_OUT_OF_SIGHT if card in moved else _MISSING for card in self.missing(position))
 
-    def unease(self, position: Position) -> float:
-        """The cost of what the position has and the view lacks."""
-        cost = self.overturned(position)
-        for view, run, column in zip(self.layout.columns, self.runs, position.columns, strict=True):
-            cost += _MISSING * (bool(column.up) and column.up[-1] not in run)
-            if view.down:
-                cost += _MISCOUNT * min(2, max(0, len(column.down) - view.down))
-        return cost + _MISSING * sum(height > self.home.get(suit, 0) for suit, height in enumerate(position.home))
-
-    def lifted(self, position: Position) -> list[tuple[int, Card]]:
-        """Exposed cards that are gone from columns which otherwise show."""
-        return [
-            (index, column.up[-1])
-            for index, (view, column) in enumerate(zip(self.layout.columns, position.columns, strict=True))
-            if column.up and column.up[-1] not in view.up and (view.up or view.down)
-        ]
+    def missing(self, position: Position) -> list[Card]:
+        """The exposed cards of the columns and the foundations that do not show there."""
+        pairs = zip(position.columns, self.runs, strict=True)
+        cards = [column.up[-1] for column, run in pairs if column.up and column.up[-1] not in run]
+        return cards + [card for card in position.foundations if card.rank > self.home.get(card.suit, 0)]
 
     def share_shown(self, position: Position) -> float:
         """How many of the position's columns and foundations show at least one of their cards."""
-        piles = [any(card in self.column_of for card in column.up) for column in position.columns if column.up]
+        pairs = zip(position.columns, self.runs, strict=True)
+        piles = [any(card in run for card in column.up) for column, run in pairs if column.up]
         piles += [suit in self.home for suit, height in enumerate(position.home) if height]
         return sum(piles) / len(piles) if piles else 1.0
+
+    def _stand_ins(self, believed: Position) -> Iterator[tuple[Card, Card]]:
+        """Each card that shows in the place of another, which shows nowhere and had nowhere to go unseen."""
+        shown, missing = {*self.layout.faces, *self._at_home}, self.missing(believed)
+        for view, column in zip(self.layout.columns, believed.columns, strict=True):
+            for face, card in zip(view.up[::-1], column.up[::-1], strict=False):
+                if isinstance(face, Card) and face not in column.up and card not in shown:
+                    below = (card.rank - 1, card.suit)
+                    if not any(card.fits_on(other) or (other.rank, other.suit) == below for other in missing):
+                        yield face, card
+
+    def _ghosts(self, believed: Position) -> Iterator[Card]:
+        for run, column in zip(self.runs, believed.columns, strict=True):
+            for card, child in pairwise(run):
+                parent = self._parents.get(card)
+                if card not in column.up and not child.fits_on(card) and not (parent and card.fits_on(parent)):
+                    yield card
+
+
+def on_table(position: Position, card: Card) -> bool:
+    """Whether it lies face up in a column, or on a foundation."""
+    return card.rank <= position.home[card.suit] or any(card in column.up for column in position.columns)

@@ -1,103 +1,167 @@
-"""Which legal moves best explain what the table now shows? A best-first search, led by the cards that differ."""
+"""What best explains the table as it now shows? One best-first search, led by the cards that differ.
+
+Legal moves, take-backs, misread cards, an illegal move and plain disbelief of the picture all have a cost, in moves.
+Draws are only estimated here; `talon` works them out once a story is chosen.
+"""
 
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, replace
 from itertools import count
 
-from cardsight.engine.cards import Card, Unseen
-from cardsight.engine.events import Seen
-from cardsight.engine.moves import HOME, RECYCLE, WASTE, Move, legal_moves, source_of, takes
+from cardsight.engine.cards import DECK, Card, Slot, Unseen
+from cardsight.engine.events import Misread, Played, Seen, Undone
+from cardsight.engine.game import renamed
+from cardsight.engine.moves import HOME, WASTE, Move, carry_out, legal_moves, objection, source_of, takes
 from cardsight.engine.position import Position
 from cardsight.engine.rules import Rules
-from cardsight.vision.evidence import Evidence
-from cardsight.vision.talon import Story, showing, turnings
+from cardsight.vision.evidence import Evidence, on_table
+from cardsight.vision.settle import LONG
+from cardsight.vision.talon import IN_HAND, UNWATCHED, WATCHED, hop
+
+Act = Played | Seen | Misread | Undone
 
 _DETOUR = 1.7  # a move that does not put a card where it shows
-_UNSEEN_TURN_UP = 0.3
-IN_HAND = 0.9  # the waste's playable card has been picked up and not yet put down
-_NO_WASTE, _STOCK_GONE, _STOCK_THERE = 0.6, 0.25, 1.6
+_UNSEEN_TURN_UP, _NEVER_SHOWN = 0.3, 1.5
+_DRAWS_AT_MOST = 1.8  # however far away a card is thought to be, since the order may be wrong
+_MISREAD_AS_ITS_LIKE, _MISREAD, _NOT_IN_THE_TALON, _ILLEGAL = 2.5, 5.0, 4.5, 5.5
 _GREED = 1.6
-_MARGIN = 1.5
+_SECOND_THOUGHTS = 25  # nodes, once everything is explained
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    """One way in which the game may have gone on. A card is played from the talon with no draws before it."""
+
+    position: Position
+    acts: tuple[Act, ...] = ()
+    cost: float = 0.0
+    odd: bool = False  # it takes more than plain moves to where their cards show
+    objection: str | None = None  # to its illegal move
+
+    def then(self, position: Position, act: Act, cost: float, odd: bool = False) -> Story:
+        return Story(position, (*self.acts, act), self.cost + cost, self.odd or odd, self.objection)
+
+    def played(self, move: Move, rules: Rules, cost: float) -> Story:
+        return self.then(carry_out(self.position, move, rules), Played(move), cost, cost >= _DETOUR)
+
+    def at(self, position: Position, cost: float) -> Story:
+        return Story(position, self.acts, self.cost + cost, self.odd, self.objection)
+
+    @property
+    def moves(self) -> list[Move]:
+        return [act.move for act in self.acts if isinstance(act, Played)]
+
+    @property
+    def illegal(self) -> Move | None:
+        return next((act.move for act in self.acts if isinstance(act, Played) and act.kept), None)
 
 
 def explanations(
-    position: Position, evidence: Evidence, rules: Rules, once_in_waste: Set[Card], nodes: int, patient: bool
+    roots: Sequence[Story],
+    evidence: Evidence,
+    rules: Rules,
+    nodes: int,
+    shaky: Set[Card] = frozenset(),
+    margin: float = 0.5,
 ) -> list[Story]:
-    """Stories that leave no card misplaced, cheapest first.
+    """The best stories that go on from the roots, cheapest first, and none more than `margin` behind the best.
 
-    If `patient`, more views will follow, so a card may be in the player's hand just now.
+    Only `shaky` cards may have been misread before.
     """
     order = count()
-    queue = [(0.0, next(order), Story(position))]
-    cheapest, found, best = {position: 0.0}, list[Story](), float("inf")
-    for _ in range(nodes):
-        if not queue:
-            break
-        story = heapq.heappop(queue)[2]
-        misplaced = evidence.misplaced(story.position)
-        if story.cost + evidence.moves_needed(story.position, misplaced) + evidence.overturned(story.position) > best:
+    queue: list[tuple[float, int, Story, list[Card]]] = []
+    cheapest: dict[object, float] = {}
+    found: list[Story] = []
+    limit = float("inf")
+
+    def add(story: Story) -> None:
+        key = _key(story.position)
+        if story.cost < cheapest.get(key, limit):
+            cheapest[key], misplaced = story.cost, evidence.misplaced(story.position)
+            rank = story.cost + _GREED * evidence.moves_needed(story.position, misplaced)
+            heapq.heappush(queue, (rank, next(order), story, misplaced))
+
+    for root in roots:
+        add(root)
+    found.append(_ended(roots[0], evidence.misplaced(roots[0].position), evidence, rules))
+    while queue and nodes:
+        _, _, story, misplaced = heapq.heappop(queue)
+        firm = evidence.firm(misplaced)
+        if story.cost + 0.7 * evidence.moves_needed(story.position, misplaced) > limit:
             continue
-        if not misplaced:
-            endings = list(_endings(story.costing(evidence.unease(story.position)), evidence, rules, patient))
-            found += endings
-            best = min([best, *(ending.cost + _MARGIN for ending in endings)])
-            if endings:
-                continue
-        for child in _continuations(story, misplaced, evidence, rules, once_in_waste):
-            if child.cost < cheapest.get(child.position, best):
-                cheapest[child.position] = child.cost
-                lacking = evidence.moves_needed(child.position, evidence.misplaced(child.position))
-                rank = child.cost + _GREED * lacking + evidence.overturned(child.position)
-                heapq.heappush(queue, (rank, next(order), child))
-    return sorted(found, key=lambda story: story.cost)
+        nodes = nodes - 1 if firm else min(nodes - 1, _SECOND_THOUGHTS)
+        ended = _ended(story, misplaced, evidence, rules)
+        limit = min(limit, ended.cost + margin)
+        found += [ended] if story is not roots[0] else []
+        if firm:
+            for child in _continuations(story, misplaced, evidence, rules):
+                add(child)
+            for child in _mistakes(story, firm, evidence, rules, shaky):
+                add(child)
+    return sorted((story for story in found if story.cost <= limit), key=lambda story: story.cost)
 
 
-def _endings(story: Story, evidence: Evidence, rules: Rules, patient: bool) -> Iterator[Story]:
-    """The draws after the last card was moved."""
-    layout, waste = evidence.layout, story.position.waste
-    if layout.waste and isinstance(layout.waste[-1], Card):
-        ways = showing(story, layout.waste, rules, most=4, forget=True)
-        if patient and len(waste) > 1 and waste[-2] is layout.waste[-1]:
-            ways.append(story.costing(IN_HAND))
-    else:
-        ways = [story.costing(_NO_WASTE * (bool(waste) and not layout.waste))]
-        if layout.stock and not layout.waste:
-            ways += [turned for turned in turnings(story, rules) if turned.moves[len(story.moves) :][-1:] == [RECYCLE]]
-    for way in ways:
-        if layout.stock != bool(way.position.stock):
-            way = way.costing(_STOCK_THERE if layout.stock else _STOCK_GONE * patient)
-        yield way
+def _key(position: Position) -> object:
+    return tuple([(len(column.down), column.up) for column in position.columns]), position.home, position.waste[-1:]
 
 
-def _continuations(
-    story: Story, misplaced: list[Card], evidence: Evidence, rules: Rules, once_in_waste: Set[Card]
-) -> Iterator[Story]:
+def _ended(story: Story, misplaced: list[Card], evidence: Evidence, rules: Rules) -> Story:
+    """With the cost of all that is left unexplained, and of the draws after the last card was moved."""
+    position, top = story.position, evidence.top
+    cost = evidence.disbelief(misplaced) + evidence.unease(position, {move.card for move in story.moves})
+    if top and top in position.waste[-3:-1] and not evidence.photo:
+        cost += IN_HAND
+    elif top and not on_table(position, top):
+        position, draws = _on_top(position, top, evidence, rules) or (position, evidence.weights[top])
+        cost += min(draws, evidence.weights[top])
+    return story.at(position, cost)
+
+
+def _on_top(position: Position, card: Card, evidence: Evidence, rules: Rules) -> tuple[Position, float] | None:
+    """The position with a card of the talon, or a new one, made playable, and the cost of the draws."""
+    talon: list[Slot] = [*position.waste, *position.stock]
+    if not talon or any(card in column.down for column in position.columns):
+        return None
+    turned, miss = len(position.waste), UNWATCHED if evidence.photo else WATCHED / 2
+    places = [talon.index(card)] if card in talon else [at for at, slot in enumerate(talon) if isinstance(slot, Unseen)]
+    ways = [(way[0] * miss, at) for at in places if (way := hop(turned, at + 1, len(talon), rules.draw))]
+    cost, at = min(ways, default=(_DRAWS_AT_MOST, places[0]) if places else (_NOT_IN_THE_TALON, 0))
+    talon[at] = card
+    after = replace(position, waste=tuple(talon[: at + 1]), stock=tuple(talon[at + 1 :]))
+    return after, min(cost, _DRAWS_AT_MOST) if places else cost
+
+
+def _continuations(story: Story, misplaced: list[Card], evidence: Evidence, rules: Rules) -> Iterator[Story]:
     position = story.position
     for move in legal_moves(position, rules):
         if move.card and (cost := _cost(position, move, evidence)):
             yield story.played(move, rules, cost)
 
-    known, talon = set(position.slots()), {*position.stock, *position.waste[:-1]}
-    new = [card for card in misplaced if card not in known]
-    for index, column in enumerate(position.columns):
-        if column.awaits_turn_up:
-            for card in (card for card in new if card not in once_in_waste):
-                turned = story.then(position.reveal({column.down[-1]: card}), Seen(index, (card,)), 0)
-                if evidence.column_of.get(card) == index:
-                    yield turned.costing(0 if evidence.runs[index][0] is card else _DETOUR)
-                for move, cost in _outlets(turned.position, card, evidence, rules):
-                    yield turned.played(move, rules, cost + _UNSEEN_TURN_UP)
-
-    # A card from the waste may since have been covered by one that shows.
-    beneath = [slot for slot in talon if isinstance(slot, Card) and any(card.fits_on(slot) for card in misplaced)]
-    unseen_in_talon = any(isinstance(slot, Unseen) for slot in (*position.stock, *position.waste))
-    for card in {*(c for c in misplaced if c in talon or (c in new and unseen_in_talon)), *beneath}:
-        if outlets := list(_outlets(position, card, evidence, rules)):
-            for drawn in showing(story, (card,), rules, most=2, forget=card in misplaced):
-                for move, cost in outlets:
-                    yield drawn.played(move, rules, cost)
+    # In a squared column, a card may have come into play and been covered by one that shows.
+    alone = [c for c in misplaced if c in evidence.column_of and len(evidence.runs[evidence.column_of[c]]) == 1]
+    parents = [parent for card in alone if evidence.weights[card] >= LONG for parent in DECK if card.fits_on(parent)]
+    arrivals = {card: _NEVER_SHOWN for card in parents if card not in evidence.weights} | dict.fromkeys(misplaced, 0.0)
+    talon, face_down = position.waste + position.stock, {slot for c in position.columns for slot in c.down}
+    for card, unlikely in arrivals.items():
+        if on_table(position, card) or card in face_down:
+            continue
+        for index, column in enumerate(position.columns):
+            if column.awaits_turn_up:
+                cost = unlikely + _NOT_IN_THE_TALON * (card in talon)
+                turned = position.reveal({card: Unseen(-card.number - 1)}) if card in talon else position
+                turned = turned.reveal({column.down[-1]: card})
+                seen = story.then(turned, Seen(index, (card,)), cost, cost > 0)
+                if unlikely or evidence.column_of.get(card) == index:
+                    yield seen.at(turned, 0 if unlikely or evidence.runs[index][0] is card else _DETOUR)
+                for move, cost in _outlets(turned, card, evidence, rules):
+                    yield seen.played(move, rules, cost + _UNSEEN_TURN_UP)
+        outlets = list(_outlets(position, card, evidence, rules))
+        if outlets and (drawn := _on_top(position, card, evidence, rules)):
+            for move, cost in outlets:
+                yield story.at(drawn[0], drawn[1] + unlikely * (card not in talon)).played(move, rules, cost)
 
 
 def _outlets(position: Position, card: Card, evidence: Evidence, rules: Rules) -> Iterator[tuple[Move, float]]:
@@ -108,7 +172,7 @@ def _outlets(position: Position, card: Card, evidence: Evidence, rules: Rules) -
         if card not in column.up and takes(column, card, rules):
             if evidence.column_of.get(card) == index:
                 yield Move(card, index), 1
-            elif column.up:
+            elif column.up or card not in evidence.weights:
                 yield Move(card, index), _DETOUR
 
 
@@ -117,7 +181,9 @@ def _cost(position: Position, move: Move, evidence: Evidence) -> float | None:
     card = move.card
     assert card
     if move.target == HOME:
-        return 1 if card.rank <= evidence.home.get(card.suit, 0) else None
+        if card.rank <= evidence.home.get(card.suit, 0):
+            return 1
+        return None if card.suit in evidence.home or card in evidence.weights else _DETOUR
     if evidence.column_of.get(card) == move.target:
         return 1
     source = source_of(position, card)
@@ -130,3 +196,27 @@ def _cost(position: Position, move: Move, evidence: Evidence) -> float | None:
     if any(evidence.column_of.get(other) == move.target for other in column.up[column.up.index(card) :]):
         return 1
     return None if position.columns[move.target].empty and not column.down and column.up[0] is card else _DETOUR
+
+
+def _mistakes(story: Story, firm: list[Card], evidence: Evidence, rules: Rules, shaky: Set[Card]) -> Iterator[Story]:
+    """A card that was misread before, or one illegal move. Either takes a view that has lasted."""
+    position = story.position
+    for card in firm:
+        if card not in evidence.lasted or card.rank <= position.home[card.suit]:
+            continue
+        wrong = evidence.stand_ins.get(card)
+        if wrong and wrong in shaky and not story.acts and not on_table(position, card):
+            right = renamed(position, wrong, card)
+            if len(right.misfits()) <= len(position.misfits()):
+                yield story.then(
+                    right, Misread(wrong, card), _MISREAD_AS_ITS_LIKE if card in evidence.slips else _MISREAD, True
+                )
+        if card in evidence.column_of and not story.illegal:
+            move, held = Move(card, evidence.column_of[card]), story
+            if card in position.waste + position.stock and (drawn := _on_top(position, card, evidence, rules)):
+                held = story.at(*drawn)
+            awaiting = position.columns[move.target].awaits_turn_up
+            free = source_of(held.position, card) is not None
+            if free and not awaiting and (reason := objection(held.position, move, rules)):
+                after = carry_out(held.position, move, rules)
+                yield replace(held.then(after, Played(move, kept=True), _ILLEGAL, True), objection=reason)

@@ -8,23 +8,26 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from cardsight.engine.cards import Card
 from cardsight.engine.events import Event
 from cardsight.engine.game import Game
-from cardsight.engine.layout import ColumnView, Face, Layout, Unread
 from cardsight.engine.moves import Move
 from cardsight.engine.rules import Rules
+from cardsight.vision.concerns import Status
 from cardsight.vision.frames import Frame
 from cardsight.vision.patches import Array
 from cardsight.vision.reading import Reading, Viewpoint
+from cardsight.vision.settle import View
 from cardsight.vision.table import TableReader
-from cardsight.vision.tracker import Status, Tracker
+from cardsight.vision.tracker import Tracker
 
-__all__ = ["Follower", "Status", "Update"]
+__all__ = ["FRAMES_PER_S", "Follower", "Status", "Update"]
 
-_READ_EVERY_S = 0.15  # at most, while the picture changes
-_RECHECK_S = 3.0  # a still picture is read again only if it left doubts
+FRAMES_PER_S = 15  # of a recording; more would not be read
+_READ_EVERY_S = 0.13  # at most, while the picture changes
+_RECHECKS_S = (0.13, 0.4, 0.4, 3.0)  # a still picture is read once more, and after that only while there is trouble
 _SEARCH_EVERY_S = 1.5  # over all scales, while few cards are found
-_TRUSTED = 0.8
+_SHIFT = 0.2  # of its height; a card that has gone further since the last reading is being carried
 _DARK = 12
 
 
@@ -37,10 +40,12 @@ class Update:
     moves: tuple[Move, ...]  # confirmed since the last update
     illegal: Move | None
     busy: bool  # something is moving
-    game: Game | None  # live: it changes with the next call
+    game: Game | None  # the one under way; it changes with the next call
     finished: Game | None  # a game that has just ended
     seconds: float
     assumed: tuple[str, ...]
+    retracted: int = 0  # moves of earlier updates that no longer stand
+    news: bool = True  # the frame is a photo, or the game or the status has changed
 
 
 class Follower:
@@ -55,10 +60,13 @@ class Follower:
         self._last: Array | None = None  # thumbnails of the last frame and of the last one read
         self._read: Array | None = None
         self._busy = False
-        self._reported = (game, list(game.steps) if game else [])
+        self._state: object = None
+        self._view, self._rechecks = View(None), 0
+        self._reported = game, game.moves if game else []
 
     @property
     def game(self) -> Game | None:
+        """The game under way, or else the last one."""
         return self._tracker.game
 
     @property
@@ -73,21 +81,20 @@ class Follower:
     def feed(self, frame: Frame) -> Update:
         self._frame, time = frame, frame.time
         if time is None:
-            self._reading = self._look(frame, None)
+            self._take(self._look(frame, None), time)
         else:
             thumbnail = _thumbnail(frame.picture)
             if thumbnail.max() < _DARK:  # a covered lens must not pass for a cleared table
                 return replace(self._update(), status=Status.UNSURE, message="The picture is black.")
             self._busy, self._last = _differs(thumbnail, self._last), thumbnail
-            waited = abs(time - self._read_at)
-            changed = _differs(thumbnail, self._read)
-            if (changed and waited >= _READ_EVERY_S) or (not self._reading.sure and waited >= _RECHECK_S):
-                self._read, self._read_at, self._reading = thumbnail, time, self._look_again(frame, time)
-            elif changed:
+            waited, changed = abs(time - self._read_at), _differs(thumbnail, self._read)
+            content = self._rechecks and self._tracker.content
+            if waited >= (_READ_EVERY_S if changed else np.inf if content else _RECHECKS_S[min(3, self._rechecks)]):
+                self._read, self._read_at, self._rechecks = thumbnail, time, 0 if changed else self._rechecks + 1
+                self._take(self._look_again(frame, time), time)
+            elif changed or not self._rechecks:  # one reading must not pass for two that agree
                 return self._update()
-        reading = self._reading
-        covered = {doubt.pile for doubt in reading.doubts if doubt.pile is not None}
-        self._tracker.see(_trusted(reading), time, covered, reading.sure)
+        self._tracker.see(replace(self._view, time=time))
         return self._update()
 
     def apply(self, event: Event) -> Update:
@@ -128,45 +135,52 @@ class Follower:
             self._viewpoint = reading.viewpoint
         return reading
 
+    def _take(self, reading: Reading, time: float | None) -> None:
+        before = {detection.face: detection.outline.mean(0) for detection in self._reading.detections}
+        named = {detection.face: detection for detection in reading.detections if isinstance(detection.face, Card)}
+        moving = {
+            card
+            for card, detection in named.items()
+            if card in before
+            and np.hypot(*(detection.outline.mean(0) - before[card]))
+            > _SHIFT * np.hypot(*(detection.outline[3] - detection.outline[0]))
+        }
+        confidence = {card: detection.confidence for card, detection in named.items()}
+        covered = {doubt.pile for doubt in reading.doubts if doubt.pile is not None}
+        self._reading, self._view = reading, View(reading.layout, time, confidence, moving, covered, reading.sure)
+
     def _update(self) -> Update:
-        tracker, (reported_game, reported) = self._tracker, self._reported
-        steps = list(tracker.game.steps) if tracker.game else []
-        old = set(map(id, reported)) if reported_game is tracker.game else set()
-        moves = tuple(step.move for step in steps if step.move and id(step) not in old)
-        self._reported = tracker.game, steps
+        tracker, game = self._tracker, self._tracker.game
+        before, now = self._reported[1] if self._reported[0] is game else [], game.moves if game else []
+        same = next(
+            (at for at, (a, b) in enumerate(zip(before, now, strict=False)) if a != b), min(len(before), len(now))
+        )
+        state = tracker.status, tracker.message, game, game and game.revision
+        news = state != self._state or not self._frame or self._frame.time is None
+        self._reported, self._state = (game, now), state
         return Update(
             self._frame,
             self._reading,
             tracker.status,
             tracker.message,
-            moves,
+            tuple(now[same:]),
             tracker.illegal,
             self._busy,
-            tracker.game,
+            game if game and not game.ended else None,
             tracker.finished.pop(0) if tracker.finished else None,
-            tracker.clock.seconds,
+            tracker.seconds,
             tracker.assumed,
+            len(before) - same,
+            news,
         )
 
 
 def _thumbnail(picture: Array) -> Array:
     """Small enough to be cheap and free of noise, and large enough that one card for another shows."""
-    return cv2.resize(cv2.resize(picture, (640, 360), interpolation=cv2.INTER_NEAREST), (160, 90), interpolation=cv2.INTER_AREA)
+    return cv2.resize(
+        cv2.resize(picture, (640, 360), interpolation=cv2.INTER_NEAREST), (160, 90), interpolation=cv2.INTER_AREA
+    )
 
 
 def _differs(thumbnail: Array, other: Array | None) -> bool:
-    return other is None or np.count_nonzero(cv2.absdiff(thumbnail, other) > 6 + int(thumbnail.max()) // 12) > 4
-
-
-def _trusted(reading: Reading) -> Layout | None:
-    """The layout, without the names that may be wrong."""
-    if reading.layout is None:
-        return None
-    doubtful = {detection.face for detection in reading.detections if detection.confidence < _TRUSTED}
-
-    def kept(faces: tuple[Face, ...]) -> tuple[Face, ...]:
-        return tuple(Unread() if face in doubtful else face for face in faces)
-
-    layout = reading.layout
-    columns = tuple(ColumnView(column.down, kept(column.up)) for column in layout.columns)
-    return Layout(columns, kept(layout.waste), kept(layout.foundations), layout.stock)
+    return other is None or int(np.count_nonzero(cv2.absdiff(thumbnail, other) > 6 + int(thumbnail.max()) // 12)) > 4

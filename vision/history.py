@@ -1,77 +1,237 @@
-"""Writes stories into the game, and rewrites the last few when a later view shows them to have been wrong."""
+"""Writes stories and draws into the game, and rewrites the last few when a later view shows them to have been wrong."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from math import inf
 
-from cardsight.engine.events import Played, Undone
-from cardsight.engine.game import Game
-from cardsight.engine.position import Position
-from cardsight.vision.evidence import Evidence
-from cardsight.vision.talon import Story
+from cardsight.engine.cards import Card, Unseen
+from cardsight.engine.events import Corrected, Doubted, Misread, Played, Seen, Undone
+from cardsight.engine.game import Game, Step
+from cardsight.engine.moves import DRAW, RECYCLE, STOCK, WASTE, may_recycle
+from cardsight.engine.position import Guess, Position
+from cardsight.engine.scoring import recycles_matter
+from cardsight.vision.evidence import Evidence, on_table
+from cardsight.vision.explain import Story, explanations
+from cardsight.vision.settle import LONG, STEADY
+from cardsight.vision.talon import UNWATCHED, WATCHED, Sighting, Talon, faces_of
 
-_DEPTH, _BEAM = 8, 5
-_FALSE_VIEW = 2.5  # the cost of holding that a view was misread, or caught a card in mid-air
+PASSES_UNSEEN = "passes through the stock may have gone unseen"
+_DEPTH, _BEAM, _NODES, _RIVAL = 4, 4, 30, 4.5
+_FURTHEST_BACK = 12
+_TAKE_BACK, _EACH_MORE = 0.9, 0.8  # the first is just cheaper than a move, so that an immediate reversal is one
+_MANY_UNSEEN = 6
 
-Explain = Callable[[Position, Evidence], list[Story]]
 
-
-@dataclass(frozen=True)
+@dataclass
 class _Entry:
+    """A story that moved cards, and what was seen of the waste from then until the next."""
+
+    story: Story
     evidence: Evidence
     clock: float
-    cost: float
-    steps_before: int
-    before: Position
+    first_step: int
+    talon: Talon
+    sightings: list[tuple[Sighting, float]] = field(default_factory=list)
 
 
 class History:
     def __init__(self, game: Game) -> None:
         self.game = game
-        self._entries: list[_Entry] = []
+        self.talon = Talon.of(game.position, game.rules, game.rules.draw)
+        self.forgotten = 0  # how often the stock's order was given up
+        self.miscounts = 0  # how often the waste could not be reached by whole draws
+        self.forbidden_recycle = False  # the waste has just been turned over with no pass left
+        self.restart()
 
-    def forget(self) -> None:
+    def restart(self) -> None:
         """The game was changed by other means, so what came before stands."""
-        self._entries.clear()
+        self._entries: list[_Entry] = []
+        self._fixed = len(self.game.steps)
+        self.talon = Talon.of(self.game.position, self.game.rules, self.talon.step)
+        self.forbidden_recycle = False
+
+    def roots(self, evidence: Evidence) -> Iterator[Story]:
+        """The position, and then each earlier one that is nearer to the view, as take-backs."""
+        game, cost = self.game, _TAKE_BACK - _EACH_MORE
+        yield Story(game.position)
+        wrong = set(evidence.firm(evidence.misplaced(game.position)))
+        for back, step in enumerate(game.steps[: -_FURTHEST_BACK - 1 : -1] if wrong else (), 1):
+            cost += _EACH_MORE / 4 if _only_turns(step) else _EACH_MORE
+            if step.move and step.move.card:
+                then = game.with_hindsight(step.before)
+                if wrong - (still := set(evidence.misplaced(then))) and not then.faults():
+                    wrong &= still
+                    yield Story(then, (Undone(),) * back, cost, odd=True)
 
     def write(self, story: Story, evidence: Evidence, clock: float) -> None:
-        game = self.game
-        self._entries = [*self._entries[1 - _DEPTH :], _Entry(evidence, clock, story.cost, len(game.steps), game.position)]
-        for event in story.events:
-            game.apply(replace(event, clock=clock) if isinstance(event, Played) else event)
+        game, talon, first_step = self.game, self.talon, None
+        for act in story.acts:
+            if isinstance(act, Played):
+                card = act.move.card
+                if card and not on_table(game.position, card):
+                    self._hear(Sighting((card,), inf, UNWATCHED if evidence.photo else self._miss), clock)
+                first_step = len(game.steps) if first_step is None else first_step
+                game.apply(replace(act, clock=clock))
+                continue
+            if isinstance(act, Seen) and (card := act.cards[0]):
+                self.talon = self.talon.without(card)
+                self._name_the_talon()
+            game.apply(act)
+            if isinstance(act, Undone | Misread):
+                self.restart()
+        if any(isinstance(act, Undone | Misread) for act in story.acts):
+            self.restart()
+        elif first_step is not None:
+            self._entries = [*self._entries[1 - _DEPTH :], _Entry(story, evidence, clock, first_step, talon)]
+        elif self._entries:  # a card turned up late belongs to the move before
+            last = self._entries[-1]
+            last.story = replace(last.story, position=story.position, acts=last.story.acts + story.acts)
+            last.evidence = evidence
 
-    def rewrite(self, evidence: Evidence, clock: float, cost: float, explain: Explain) -> list[Story]:
-        """Explain the last views and this one afresh. If that beats adding this one at `cost`, rewrite the game.
+    def hear(self, cards: tuple[Card, ...], weight: float, watched: bool, stock: bool, clock: float) -> None:
+        """The waste shows these cards. `watched` is whether it has been in view since it last did."""
+        sighting = Sighting(cards, weight, self._miss if watched else UNWATCHED, stock)
+        self._hear(sighting, clock)
+        if self._entries:
+            sightings = self._entries[-1].sightings
+            sightings.append((sighting, clock))
+            if len(sightings) > 200:
+                self._entries.clear()
 
-        Returns the new stories, or none.
-        """
+    def may_mislead(self, story: Story) -> bool:
+        """Whether a story gives reason to think again about the last ones."""
+        cards = {move.card for move in story.moves}
+        guessed = (move.card for entry in self._entries if entry.story.odd for move in entry.story.moves)
+        return bool(self._entries) and (story.odd or not cards.isdisjoint(guessed))
+
+    def rewrite(self, evidence: Evidence, cost: float, clock: float) -> bool:
+        """Explain the last views and this one afresh. If that beats adding this one at `cost`, rewrite the game."""
         game, entries = self.game, self._entries
-        first = next((at for at, entry in enumerate(entries) if self._can_return_to(entry)), len(entries))
-        if not (entries := entries[first:]):
-            return []
-        views = [*((entry.evidence, entry.clock) for entry in entries), (evidence, clock)]
-        limit = cost + sum(entry.cost for entry in entries) - 0.3
-        beam: list[tuple[float, list[Story]]] = [(0, [Story(entries[0].before)])]
-        for view, _ in views:
-            grown = [
-                (total + story.cost, [*stories, story])
-                for total, stories in beam
-                for story in explain(stories[-1].position, view)
-                + ([] if view is evidence else [Story(stories[-1].position, cost=_FALSE_VIEW)])
-            ]
-            best = {stories[-1].position: (total, stories) for total, stories in sorted(grown, key=lambda way: -way[0])}
-            beam = sorted((way for way in best.values() if way[0] < limit), key=lambda way: way[0])[:_BEAM]
-        if not beam:
-            return []
-        while len(game.steps) > entries[0].steps_before:
-            game.apply(Undone(by_player=False))
-        self._entries = self._entries[:first]
-        for story, (view, time) in zip(beam[0][1][1:], views, strict=True):
-            self.write(story, view, time)
-        return beam[0][1][1:]
+        start = game.steps[entries[0].first_step].before if entries else game.position
+        kept = cost + sum(entry.story.cost for entry in entries)
+        beam: list[tuple[float, list[Story]]] = [(0, [Story(start)])]
+        for entry in (*entries, None):
+            view, grown = entry.evidence if entry else evidence, []
+            for total, stories in beam:
+                root = Story(stories[-1].position)
+                for story in explanations([root], view, game.rules, _NODES, margin=_RIVAL if entry else 0):
+                    if not story.illegal:
+                        grown.append((total + story.cost, [*stories, story]))
+            best = {_table(way[1][-1].position): way for way in sorted(grown, key=lambda way: -way[0])}
+            beam = sorted((way for way in best.values() if way[0] < kept - 0.5), key=lambda way: way[0])[:_BEAM]
+        if not entries or not beam:
+            return False
+        *stories, last = beam[0][1][1:]
+        if evidence.firm(evidence.misplaced(last.position)):
+            return False
+        self._rewind(0)
+        for story, entry in zip(stories, entries, strict=True):
+            self.write(story, entry.evidence, entry.clock)
+            for sighting, time in entry.sightings:
+                self.hear(sighting.cards, sighting.weight, sighting.miss == WATCHED, sighting.stock, time)
+        self.write(last, evidence, clock)
+        return True
 
-    def _can_return_to(self, entry: _Entry) -> bool:
-        """Not if its story began with a sighting, which no step holds and so none can take back."""
-        steps = self.game.steps
-        return entry.steps_before < len(steps) and steps[entry.steps_before].before == entry.before
+    def drop_the_gathering(self) -> None:
+        """Take back what was taken for play while the cards were being swept together."""
+        entries, game = self._entries, self.game
+        while self._entries and entries[-1].evidence.share_shown(entries[-1].story.position) < 0.7:
+            self._rewind(len(entries) - 1)
+            entries = self._entries
+        if game.steps and game.steps[-1].move == RECYCLE:
+            game.apply(Undone(by_player=False))
+        self.restart()
+
+    def doubt(self, reason: str) -> None:
+        if reason not in self.game.doubts:
+            self.game.apply(Doubted(reason))
+
+    @property
+    def _miss(self) -> float:
+        return UNWATCHED if Guess.STOCK in self.game.position.guessed else WATCHED
+
+    def _rewind(self, at: int) -> None:
+        """To just before an entry's first move."""
+        while len(self.game.steps) > self._entries[at].first_step:
+            self.game.apply(Undone(by_player=False))
+        self.talon, self._entries = self._entries[at].talon, self._entries[:at]
+
+    def _hear(self, sighting: Sighting, clock: float) -> None:
+        position = self.game.position
+        elsewhere = set(replace(position, stock=(), waste=()).slots())
+        if sighting.cards[-1:] and sighting.cards[-1] in elsewhere:
+            return
+        while not elsewhere.isdisjoint(sighting.cards):
+            sighting = replace(sighting, cards=sighting.cards[1:])
+        self.talon, forgot = self.talon.heard(sighting)
+        self.forgotten += forgot
+        if sighting.weight >= STEADY:
+            self._turn(sighting, clock)
+            turned = (position.pass_number, position.waste) != (
+                self.game.position.pass_number,
+                self.game.position.waste,
+            )
+            unseen = self.talon.account.unseen
+            blind = unseen >= _MANY_UNSEEN or (sighting.miss == UNWATCHED and turned)
+            if (forgot or blind) and recycles_matter(self.game.rules):
+                self.doubt(PASSES_UNSEEN)
+
+    def _turn(self, sighting: Sighting, clock: float) -> None:
+        """Draw, recycle or take draws back until the game's waste is the talon's."""
+        game, account = self.game, self.talon.account
+        goal = account.pass_number, account.turned + sighting.played
+        columns = game.position.columns
+        while len(game.steps) > self._fixed and _only_turns(step := game.steps[-1]) and _progress(step.before) >= goal:
+            game.apply(Undone(by_player=account.put_back))
+        for index, (column, was) in enumerate(zip(game.position.columns, columns, strict=True)):
+            if was.up and not column.up:
+                game.apply(Seen(index, was.up))
+        self.forbidden_recycle = False
+        while _progress(position := game.position) < goal and (position.stock or position.waste):
+            forbidden = not position.stock and not may_recycle(position, game.rules)
+            if forbidden and not sighting.cards:
+                self.forbidden_recycle = True
+                return
+            game.apply(Played(DRAW if position.stock else RECYCLE, clock, forbidden))
+        # Threes that are laid singly show their first two cards for a moment.
+        part_way = position.pass_number == goal[0] and 0 < len(position.waste) - goal[1] < 3 and self.talon.step == 1
+        if _progress(position) != goal and (sighting.weight >= LONG or not part_way):
+            self.miscounts += position.pass_number == goal[0] and (len(position.waste) - goal[1]) % game.rules.draw > 0
+            if position.pass_number != goal[0] and recycles_matter(game.rules):
+                self.doubt(PASSES_UNSEEN)
+            talon = position.waste + position.stock
+            position = replace(position, waste=talon[: goal[1]], stock=talon[goal[1] :], pass_number=goal[0])
+        if position.pass_number > game.start.pass_number and Guess.DOWN not in position.guessed:
+            position = replace(position, guessed=position.guessed - {Guess.STOCK})
+        self._name_the_talon(position, sighting.cards if sighting.played else ())
+
+    def _name_the_talon(self, position: Position | None = None, about_to_go: tuple[Card, ...] = ()) -> None:
+        """Give the game the talon's faces: as sightings where they are new, else as a correction."""
+        game, account = self.game, self.talon.account
+        position = position or game.position
+        faces = account.cards[: account.turned] + about_to_go + account.cards[account.turned :]
+        old, turned = faces_of(position), len(position.waste)
+        if position != game.position or any(was and was is not face for was, face in zip(old, faces, strict=True)):
+            slots = tuple(face or Unseen(1000 + at) for at, face in enumerate(faces))
+            game.apply(Corrected(replace(position, waste=slots[:turned], stock=slots[turned:])))
+            return
+        new = [at for at, (was, face) in enumerate(zip(old, faces, strict=True)) if was is not face]
+        if new and new[0] < turned:
+            game.apply(Seen(WASTE, faces[new[0] : turned]))
+        if new and new[-1] >= turned:
+            game.apply(Seen(STOCK, faces[turned : new[-1] + 1]))
+
+
+def _table(position: Position) -> object:
+    return position.home, tuple((len(column.down), column.up) for column in position.columns)
+
+
+def _only_turns(step: Step) -> bool:
+    """Whether a step changed nothing but stock and waste."""
+    return step.move in (DRAW, RECYCLE) or (not step.move and _table(step.before) == _table(step.after))
+
+
+def _progress(position: Position) -> tuple[int, int]:
+    return position.pass_number, len(position.waste)

@@ -1,41 +1,33 @@
-"""Follows one table from view to view: deals, moves, mistakes and the gathering up. It sees no pixels and no clock."""
+"""Follows one table from view to view: deals, moves, mistakes and the gathering up. It sees no pixels."""
 
 from __future__ import annotations
 
-from collections.abc import Set
 from contextlib import suppress
-from enum import StrEnum
+from itertools import takewhile
+from math import inf
 
 from cardsight.engine.advisor.outcome import finish
 from cardsight.engine.cards import Card
 from cardsight.engine.clock import Clock
 from cardsight.engine.errors import CardsightError
-from cardsight.engine.events import Corrected, Doubted, Ended, Event, Played, Undone
+from cardsight.engine.events import Corrected, Ended, Event, Misread, Played, Undone
 from cardsight.engine.game import Game
-from cardsight.engine.layout import Layout, complete
-from cardsight.engine.moves import DRAW, RECYCLE, Move, carry_out, objection
-from cardsight.engine.position import Position
+from cardsight.engine.layout import ColumnView, Layout, complete
+from cardsight.engine.moves import RECYCLE, WASTE, Move, legal_moves, objection
+from cardsight.engine.position import COLUMNS, Position
 from cardsight.engine.rules import Rules
-from cardsight.engine.scoring import recycles_matter
-from cardsight.vision import mistakes
+from cardsight.vision import joining
+from cardsight.vision.concerns import FEW_SHOWN, Concern, Status, concern, illegal_move, unexplained
 from cardsight.vision.evidence import Evidence
-from cardsight.vision.explain import explanations
+from cardsight.vision.explain import Story, explanations
 from cardsight.vision.history import History
-from cardsight.vision.talon import Story
+from cardsight.vision.settle import GLIMPSED, LASTING, LONG, STEADY, Settler, View
 
-# How long a view must last, in seconds, before it is believed to show:
-_MOVE_S, _SURPRISE_S, _MISTAKE_S, _JOIN_S, _GATHERED_S, _LOST_S = 0.15, 0.35, 1.0, 2.5, 3.0, 5.0
-_SURPRISING = 2.6  # a story that costs this much more than its view's gaps
-_NODES, _PHOTO_NODES = 150, 4000
-_PASSES_UNSEEN = "passes through the stock may have gone unseen"
+_JOIN_S, _GATHERED_S, _LOST_S, _BLIND_S, _NOTE_S = 2.5, 3.0, 5.0, 2.0, 4.0
+_NODES, _PATIENT_NODES, _PHOTO_NODES = 25, 150, 600
+_WELL_SEEN, _MOST_SUPPORT = 1.5, 3.0  # seconds or photos for which a card has shown in its place
 _TWO_WAYS = "some moves were not seen, and they can be explained in ways that score differently"
-
-
-class Status(StrEnum):
-    WAITING = "waiting"  # for a deal
-    FOLLOWING = "following"
-    UNSURE = "unsure"
-    OUT_OF_STEP = "out_of_step"
+_NO_CARDS = Layout((ColumnView(),) * COLUMNS)
 
 
 class Tracker:
@@ -43,66 +35,76 @@ class Tracker:
 
     def __init__(self, rules: Rules, game: Game | None = None) -> None:
         self.rules = game.rules if game else rules
-        self.status, self.message = Status.WAITING, "Deal the cards."
+        self.status, self.message = Status.WAITING, ""
         self.illegal: Move | None = None
         self.assumed: tuple[str, ...] = ()
-        self.game: Game | None = None
+        self.game: Game | None = None  # the last one, once it has ended
         self.finished: list[Game] = []  # for the caller to take
-        self.clock = Clock()
-        self._layout: Layout | None = None
-        self._since = self._since_clock = self._troubled = 0.0
-        self._photo = False
-        self._vanished = False  # the game ended because its cards were gone, not because the player said so
-        self._tried: object = None  # the last view for which the history was reconsidered in vain
-        self._once_in_waste: set[Card] = set()
-        self._stories: tuple[object, list[Story]] = None, []
+        self.clock = Clock(started=True)  # stops with a pause; a game's own clock runs from `_origin`
+        self._settler, self._view = Settler(), View(None)
+        self._now = self._time = self._still_since = 0.0  # `_now` is the source's time, without its jumps
+        self._sure = False  # whether a reading had no doubts since the cards last changed
+        self._vanished: int | None = None  # the steps that the game had, if it ended because its cards were gone
         if game:
             self._begin(game)
-            self._say(Status.UNSURE, "Looking for the saved game on the table.")
+            self._say(Concern(Status.UNSURE, "Looking for the saved game on the table."))
 
-    def see(self, layout: Layout | None, time: float | None, covered: Set[int] = frozenset(), sure: bool = True) -> None:
-        """`time` is None for a photo, which is believed at once. `covered` are piles that may hide more."""
-        self._photo, now = time is None, time or 0.0
-        seconds = self.clock.tick(now)
-        if self._photo or _gist(layout) != _gist(self._layout) or now < self._since:
-            self._since, self._since_clock = now, seconds
-        self._layout = layout
-        steady = float("inf") if self._photo else now - self._since
-        evidence = Evidence(layout) if layout else None
-        if not self.game or self.game.ended:
-            self._wait(evidence, steady, sure)
-        elif evidence and self._follow(self.game, evidence, steady, covered):
-            self._troubled = now
+    @property
+    def seconds(self) -> float:
+        """The game's clock."""
+        game = self.game
+        if not game or game.ended or not game.steps:
+            return game.seconds if game else 0.0
+        return self.clock.seconds - self._origin
+
+    @property
+    def content(self) -> bool:
+        """Whether another reading of the same picture has nothing to settle."""
+        return self.status is Status.FOLLOWING and self._troubled_since == self._now
+
+    def see(self, view: View) -> None:
+        elapsed = 1.0 if view.time is None else min(1.0, max(0.0, view.time - self._time))
+        self._now, self._time = self._now + elapsed, view.time or 0.0
+        self.clock.tick(self._time)
+        if _gist(view.layout) != _gist(self._view.layout):
+            self._still_since, self._sure = self._now, False
+        self._view, self._sure = view, self._sure or view.sure
+        self._weights = self._settler.weigh(view, self._now)
+        if self.game and not self.game.ended:
+            self._follow(self.game, elapsed)
         else:
-            self._recover(self.game, evidence, steady, float("inf") if self._photo else now - self._troubled, sure)
-        if self.game:
-            self.clock.started = bool(self.game.steps) and not self.game.ended
-            if self.game.position.won and not self.game.ended:
-                self.end()
+            self._wait()
+        self._end_if_won()
 
     def apply(self, event: Event) -> None:
         """A correction by the player."""
         if not self.game:
             raise CardsightError("No game is being followed.")
         self.game.apply(event)
-        self._history.forget()
-        if self.game.position.won and not self.game.ended:
-            self.end()
+        self._history.restart()
+        self._support |= {card: _MOST_SUPPORT for column in self.game.position.columns for card in column.up}
+        self._end_if_won()
 
     def keep_illegal(self) -> None:
-        if self.illegal:
-            self.apply(Played(self.illegal, self.clock.seconds, kept=True))
-            self._say(Status.FOLLOWING, "The illegal move is kept.")
+        if self.illegal == RECYCLE:
+            self.apply(Played(RECYCLE, self.seconds, kept=True))
+        elif self.illegal and self.game and self._held:
+            self._commit(self.game, [self._held], self._evidence(self.game.position))
+        else:
+            return
+        self._tell("The illegal move is kept.")
+        self._say(None)
 
     def adopt(self) -> None:
         """Take the table as it lies."""
-        if not self._layout:
+        if not (layout := self._view.layout):
             raise CardsightError("No Klondike layout is in view.")
-        if self.game and not self.game.ended:
-            self.apply(Corrected(mistakes.as_it_lies(self._layout, self.rules, self.game.position)))
-            self._say(Status.FOLLOWING, "The game was found again from the table; check the score.")
+        if self.game and not self.game.ended and self.game.steps:
+            self.apply(Corrected(joining.as_it_lies(layout, self.rules, self.game.position)))
+            self._tell("The game was found again from the table; check the score.")
+            self._say(None)
         else:
-            completion = complete(self._layout, self.rules)
+            completion = complete(layout, self.rules)
             self._begin(Game(self.rules, completion.position))
             self.assumed = completion.assumed
 
@@ -113,187 +115,225 @@ class Tracker:
                 game.apply(Played(move, game.seconds))
             game.apply(Ended())
             self.finished += [game] if game.steps else []
-            self.clock.started = False
-            self._say(Status.WAITING, f"The game is {'won' if game.position.won else 'over'}. Deal again when you like.")
+            result = f"The game is {'won' if game.position.won else 'over'}. Deal again when you like."
+            self._say(Concern(Status.WAITING, result if game.steps else ""))
 
-    def _say(self, status: Status, message: str = "", illegal: Move | None = None) -> None:
-        self.status, self.message, self.illegal = status, message, illegal
+    def _end_if_won(self) -> None:
+        if self.game and self.game.position.won:
+            self.end()
 
     def _begin(self, game: Game) -> None:
-        self.game, self._history, self.assumed = game, History(game), ()
-        self.clock = Clock(game.seconds, paused=self.clock.paused)
-        self._since_clock, self._troubled, self._once_in_waste = game.seconds, self._since, set()
-        self._say(Status.FOLLOWING)
+        self.game, self._history, self.assumed, self._vanished = game, History(game), (), None
+        self._origin = self.clock.seconds - game.seconds
+        self._support: dict[Card, float] = {}
+        self._searched: object = None
+        self._heard: object = None
+        self._held: Story | None = None  # with an illegal move that the player may yet put back
+        self._troubled_since = self._shown_at = self._waste_at = self._now
+        self._note = "", -inf
+        self._say(None)
 
-    def _explain(self, position: Position, evidence: Evidence, patient: bool = True) -> list[Story]:
-        nodes = _PHOTO_NODES if self._photo else _NODES
-        return explanations(position, evidence, self.rules, self._once_in_waste, nodes, patient and not self._photo)
+    def _say(self, trouble: Concern | None) -> None:
+        if trouble:
+            self.status, self.message, self.illegal = trouble.status, trouble.message, trouble.illegal
+        else:
+            note, until = self._note
+            self.status, self.message, self.illegal = Status.FOLLOWING, note if self._now <= until else "", None
 
-    def _wait(self, evidence: Evidence | None, steady: float, sure: bool) -> None:
-        if not evidence or steady < _SURPRISE_S:
+    def _tell(self, note: str) -> None:
+        self._note = note, self._now + (0 if self._view.time is None else _NOTE_S)
+
+    def _lasted(self, since: float, seconds: float) -> bool:
+        return self._view.time is None or self._now - since >= seconds
+
+    def _evidence(self, position: Position) -> Evidence:
+        return Evidence(self._view.layout or _NO_CARDS, self._weights, self._view.time is None, position)
+
+    def _clock_for(self, game: Game, cards: list[Card | None]) -> float:
+        """The game's clock when the last of these cards came to rest. The first move starts it."""
+        since = max(
+            (self._settler.since(card, self._now) for card in cards if card in self._weights), default=self._now
+        )
+        then = self.clock.seconds - (0 if self._view.time is None or self.clock.paused else self._now - since)
+        if not game.steps:
+            self._origin = then
+        return max(0.0, round(then - self._origin, 3))
+
+    def _wait(self) -> None:
+        layout, old = self._view.layout, self.game
+        if not layout:
             return
-        old = self.game
-        still_there = old and not evidence.misplaced(old.position) and evidence.share_shown(old.position) > 0.7
-        if old and still_there:
-            if not old.position.won and self._vanished:
-                old.apply(Ended(withdrawn=True))
-                self._say(Status.FOLLOWING)
-        elif not self._new_deal(evidence, steady) and steady >= _JOIN_S and (sure or self._photo):
-            try:
-                if not complete(evidence.layout, self.rules).position.won:
-                    self.adopt()
-            except CardsightError as error:
-                self._say(Status.WAITING, str(error))
+        if old:
+            evidence = self._evidence(position := self._left_at(old))
+            if evidence.share_shown(position) > 0.7:
+                if self._vanished is not None and self._lasted(self._still_since, 1.0):
+                    while len(old.steps) > self._vanished:
+                        old.apply(Undone(by_player=False))
+                    old.apply(Ended(withdrawn=True))
+                    self._begin(old)
+                    return
+                if self._vanished is not None or not unexplained(position, evidence):
+                    return
+        if not self._new_deal(STEADY) and self._lasted(self._still_since, _JOIN_S):
+            self._join(layout)
 
-    def _new_deal(self, evidence: Evidence, steady: float) -> bool:
-        start = mistakes.deal_in(evidence.layout, self.rules)
-        if start:
-            self.end()
-            self._begin(game := Game(self.rules, start))
-            self._vanished = False
-            self._follow(game, evidence, steady, frozenset())
-        return start is not None
+    def _left_at(self, game: Game) -> Position:
+        """Before a decided game was finished for the player."""
+        after = [] if self._vanished is None else game.steps[self._vanished :]
+        return game.with_hindsight(after[0].before) if after else game.position
 
-    def _follow(self, game: Game, evidence: Evidence, steady: float, covered: Set[int]) -> bool:
-        """Whether legal play explains the view."""
-        patient = steady < _LOST_S
-        if self._stories[0] != (key := (evidence.layout, game.position, patient)):
-            self._stories = key, self._explain(game.position, evidence, patient)
-        stories = self._stories[1]
-        if not stories or evidence.share_shown(stories[0].position) < 0.5:
-            return False
-        story = stories[0]
-        surprise = story.cost - evidence.unease(story.position)
-        only_draws = all(move == DRAW for move in story.moves) and len(story.moves) > 0
-        if story.events:
-            if steady < (_SURPRISE_S if surprise > _SURPRISING else 0 if only_draws else _MOVE_S):
-                return True
-            if not self._took_back(game, evidence, story, surprise) and not (
-                surprise > 1.9 and self._rewrite(game, evidence, story.cost)
-            ):
-                self._history.write(story, evidence, self._since_clock)
-                self._weigh(game, stories)
-            self._once_in_waste |= {card for card in game.position.waste if isinstance(card, Card)}
-        self._report(game, evidence, steady, covered, story)
-        return True
-
-    def _took_back(self, game: Game, evidence: Evidence, story: Story, surprise: float) -> bool:
-        """A return to an earlier position is a take-back, unless draws and a recycle explain it."""
-        moved = any(move.card for move in story.moves)
-        drawn_back = surprise > _SURPRISING and not self._photo and game.moves[-1:] == [DRAW]
-        back = mistakes.steps_taken_back(game, evidence) if moved or drawn_back else 0
-        undone = game.steps[len(game.steps) - back :]
-        if not back or (not moved and back > 1) or (back > len(story.moves) and surprise < _SURPRISING):
-            return False
-        if moved and not any(step.move and step.move.card for step in undone):
-            return False
-        self._undo(back)
-        return True
-
-    def _undo(self, steps: int) -> None:
-        for _ in range(steps):
-            self.apply(Undone())
-
-    def _rewrite(self, game: Game, evidence: Evidence, cost: float) -> bool:
-        stories = self._history.rewrite(evidence, self._since_clock, cost, self._explain)
-        for story in stories:
-            self._weigh(game, [story])
-        return bool(stories)
-
-    def _weigh(self, game: Game, stories: list[Story]) -> None:
-        """Doubt the score if it rests on a guess."""
-        story, moves = stories[0], stories[0].moves
-        blind = story.forgot or moves.count(DRAW) > (0 if self._photo else 5)
-        doubts = [_PASSES_UNSEEN] if blind and recycles_matter(self.rules) else []
-        rivals = (other for other in stories[1:] if other.cost < story.cost + 0.45)
-        if self.rules.scoring in ("standard", "windows") and any(_scored(other) != _scored(story) for other in rivals):
-            doubts.append(_TWO_WAYS)
-        for reason in doubts:
-            if reason not in game.doubts:
-                game.apply(Doubted(reason))
-
-    def _report(self, game: Game, evidence: Evidence, steady: float, covered: Set[int], story: Story) -> None:
-        position, layout = game.position, evidence.layout
-        lifted = [(index, card) for index, card in evidence.lifted(position) if index not in covered]
-        other_draw = f"Is the draw really {self.rules.draw}?"
-        if lifted and steady >= _MISTAKE_S:
-            self._say(Status.UNSURE, f"The {lifted[0][1].name} cannot be seen in column {lifted[0][0] + 1}.")
-        elif self._photo and (evidence.share_shown(position) < 1 or layout.waste[-1:] not in ((), position.waste[-1:])):
-            self._say(Status.UNSURE, "Some piles cannot be seen or read.")
-        elif story.forgot:
-            self._say(Status.FOLLOWING, f"The stock is not in the order seen before, so that is forgotten. {other_draw}")
-        elif RECYCLE in story.moves and story.moves.count(DRAW) > 10 and not self._photo:
-            self._say(Status.FOLLOWING, f"The stock ran out sooner than expected. {other_draw}")
-        elif layout.stock and not position.stock and layout.waste and steady >= _MISTAKE_S:
-            self._say(Status.FOLLOWING, f"The stock should be empty by now. {other_draw}")
-        elif position.waste and not layout.waste and steady >= _JOIN_S:
-            self._say(Status.FOLLOWING, "The waste is out of view, so draws cannot be counted.")
-        elif story.events or steady < _MISTAKE_S or self.status != Status.FOLLOWING:
-            self._say(Status.FOLLOWING)
-
-    def _recover(self, game: Game, evidence: Evidence | None, steady: float, troubled: float, sure: bool) -> None:
-        """No legal play explains the view. Mostly a hand is at work, and it will pass."""
-        if troubled < _SURPRISE_S:
-            return
-        if evidence and steady >= _SURPRISE_S and self._mended(game, evidence, steady):
-            return
-        if not evidence or evidence.share_shown(game.position) < 0.5:
-            if not evidence and not self._photo and steady >= _GATHERED_S:
+    def _join(self, layout: Layout) -> None:
+        try:
+            position = complete(layout, self.rules).position
+            position.check()
+            if not position.won and (self._sure or self._view.time is None):
                 self.end()
-                self._vanished = True
-            elif troubled >= _MISTAKE_S:
-                self._say(Status.UNSURE, "Most of the game cannot be seen.")
-        elif steady >= _MISTAKE_S:
-            lost = evidence.misplaced(game.position) or list(evidence.layout.waste[-1:])
-            name = f"the {lost[0].name}" if lost and isinstance(lost[0], Card) else "a card"
-            self._say(Status.OUT_OF_STEP, f"No legal moves explain where {name} lies.")
-        elif not self.illegal:
-            self._say(Status.UNSURE, "Looking at the table.")
-        if evidence and sure and steady >= _LOST_S and evidence.misplaced(game.position):
-            with suppress(CardsightError):
                 self.adopt()
-                if self._photo:
-                    self._say(Status.OUT_OF_STEP, self.message)
+                self._say(None if self._sure else Concern(Status.UNSURE, "Some of the table is unclear."))
+        except CardsightError as error:
+            if not self.game or self.game.ended:
+                self._say(Concern(Status.WAITING, str(error)))
 
-    def _mended(self, game: Game, evidence: Evidence, steady: float) -> bool:
-        """Try each kind of mistake, the likeliest first."""
-        shown = evidence.share_shown(game.position)
-        if shown < 0.5:
-            return self._new_deal(evidence, steady)
-        if self.illegal and self._played_on(game, evidence, self.illegal):
-            return True
-        back = mistakes.steps_taken_back(game, evidence)
-        if back and steady >= _MISTAKE_S:
-            self._undo(back)
-            self._say(Status.FOLLOWING, "Taken back.")
-            return True
-        key = (evidence.layout, game.position)
-        if not back and self._tried != key:
-            self._tried = key
-            if self._rewrite(game, evidence, 7):
-                self._say(Status.FOLLOWING)
-                return True
-        if back or steady < _MISTAKE_S:
+    def _new_deal(self, weight: float) -> bool:
+        start = self._view.layout and joining.deal_in(self._view.layout, self.rules)
+        weights = sorted(self._weights[column.up[0]] for column in start.columns if column.up) if start else []
+        if not start or (self._view.time is not None and (weights[0] <= GLIMPSED or weights[2] < weight)):
             return False
-        for move in mistakes.illegal_moves(game.position, evidence, self.rules):
-            if self._explain(carry_out(game.position, move, self.rules), evidence):
-                reason = objection(game.position, move, self.rules)
-                self._say(Status.OUT_OF_STEP, f"Illegal move: {reason}. Put it back, or play on to keep it.", move)
-                return True
-        for misread in mistakes.misreads(game.position, evidence):
-            with suppress(CardsightError):
-                self.apply(misread)
-                self._say(Status.FOLLOWING, f"The {misread.wrong.name} was a misread; it is the {misread.right.name}.")
-                return True
-        return False
+        self.end()
+        self._begin(game := Game(self.rules, start))
+        self._watch_the_waste(game, evidence := self._evidence(start))
+        self._report(game, evidence, 0)
+        return True
 
-    def _played_on(self, game: Game, evidence: Evidence, illegal: Move) -> bool:
-        stories = self._explain(carry_out(game.position, illegal, self.rules), evidence)
-        if stories and stories[0].moves:
-            self.keep_illegal()
-            self._history.write(stories[0], evidence, self._since_clock)
-            return True
-        return False
+    def _follow(self, game: Game, elapsed: float) -> None:
+        evidence = self._evidence(game.position)
+        if evidence.firm(evidence.misplaced(game.position)):
+            self._explain(game, evidence)
+            evidence = self._evidence(game.position)
+        else:
+            self._held = None
+        share = evidence.share_shown(game.position)
+        if share >= FEW_SHOWN:
+            self._watch_the_waste(game, evidence)
+        elif self._new_deal(LONG if game.steps else STEADY):
+            return
+        if share > 0.2 or evidence.photo:
+            self._shown_at = self._now
+        self._report(game, evidence, elapsed)
+        if self._now - self._shown_at >= _GATHERED_S and len(self._weights) < 6:
+            self._history.drop_the_gathering()
+            steps = len(game.steps)
+            self.end()
+            self._vanished = steps
+        elif self._view.layout and not self.illegal and unexplained(game.position, evidence):
+            self._find_again(game, self._view.layout, share)
+
+    def _find_again(self, game: Game, layout: Layout, share: float) -> None:
+        """Lost for long, or for two photos: take up a table that is read without a doubt."""
+        troubled = self._now - self._troubled_since >= (2 if self._view.time is None else _LOST_S)
+        if troubled and self._sure and self._lasted(self._still_since, _JOIN_S):
+            if share < 0.3 or not game.steps:
+                self._join(layout)
+            else:
+                with suppress(CardsightError):
+                    self.adopt()
+                    self._say(Concern(Status.OUT_OF_STEP, self.message))
+
+    def _explain(self, game: Game, evidence: Evidence) -> None:
+        """Search once for each state of the cards that differ."""
+        firm = evidence.firm(evidence.misplaced(game.position))
+        shaky = {card for card in evidence.stand_ins.values() if self._support.get(card, 0) < _WELL_SEEN}
+        patient = not evidence.lasted.isdisjoint(firm)
+        places = [(card, evidence.column_of.get(card), self._weights.get(card)) for card in firm]
+        key = game.revision, places, shaky, evidence.missing(game.position)
+        hopeless = evidence.share_shown(game.position) < 0.3 and not patient
+        if hopeless or (key == self._searched and not evidence.photo):
+            return
+        self._searched, held, self._held = key, self._held, None
+        nodes = _PHOTO_NODES if evidence.photo else _PATIENT_NODES if patient else _NODES
+        stories = explanations(list(self._history.roots(evidence)), evidence, self.rules, nodes, shaky)
+        story = stories[0]
+        left = unexplained(story.position, evidence)
+        if patient and (left or self._history.may_mislead(story)):
+            if self._history.rewrite(evidence, story.cost, self._clock_for(game, list(firm))):
+                return
+        junk = len(left) > 2 or any(move.card in left for move in story.moves) or (left and story.odd)
+        if junk or evidence.share_shown(story.position) < FEW_SHOWN:
+            return
+        if story.illegal and not (held and held.illegal == story.illegal and len(story.moves) > len(held.moves)):
+            self._held = story
+        elif story.acts:
+            self._commit(game, stories, evidence)
+
+    def _commit(self, game: Game, stories: list[Story], evidence: Evidence) -> None:
+        story, before = stories[0], game.position
+        self._history.write(story, evidence, self._clock_for(game, [move.card for move in story.moves]))
+        self._held = self._heard = None
+        if any(_scored(other.position) != _scored(story.position) for other in stories[1:]) and before != game.position:
+            if self.rules.scoring in ("standard", "windows"):
+                self._history.doubt(_TWO_WAYS)
+        match story.acts[0]:
+            case Undone():
+                self._tell("Taken back.")
+            case Misread(wrong, right):
+                self._tell(f"The {wrong.name} was a misread; it is the {right.name}.")
+        if story.illegal:
+            self._tell("The illegal move is kept.")
+
+    def _watch_the_waste(self, game: Game, evidence: Evidence) -> None:
+        layout, position, history = evidence.layout, game.position, self._history
+        legible = takewhile(lambda face: isinstance(face, Card), layout.waste[:-4:-1])
+        cards = tuple(face for face in legible if isinstance(face, Card))[::-1]
+        cards = cards if all(self._view.confidence.get(card, 1) >= 0.9 for card in cards[:-1]) else cards[-1:]
+        weight = self._weights.get(evidence.top, 0)
+        watched = not evidence.photo and (not position.waste or self._now - self._waste_at < _BLIND_S)
+        if cards:
+            self._waste_at = self._now
+            if weight < LONG and not evidence.photo and (WASTE in self._view.covered or self._in_hand(position, cards)):
+                weight = GLIMPSED
+            weight = max(weight, STEADY if evidence.photo else STEADY / 2)
+        elif layout.stock and not layout.waste and weight >= STEADY and position.waste:
+            # A hand may be over it. Only a stock that should be spent, or a long wait, makes it a recycle.
+            weight = STEADY if evidence.photo or weight >= LASTING or not position.stock else 0
+        else:
+            weight = 0
+        if weight and self._heard != (key := (cards, weight, layout.stock)):
+            self._heard, forgotten = key, history.forgotten
+            history.hear(cards, weight, watched, layout.stock, self._clock_for(game, [evidence.top]))
+            if history.forgotten > forgotten:
+                self._tell("The stock is not in the order seen before, so that order is forgotten.")
+        if history.talon.step > self.rules.draw:
+            self._tell("Three cards seem to be drawn at a time. Is the draw really 1?")
+        elif history.talon.step < self.rules.draw and history.miscounts > 1:
+            self._tell("Cards seem to be drawn one at a time. Is the draw really 3?")
+        elif position.waste and not layout.waste and self._now - self._waste_at > 2 * _BLIND_S:
+            self._tell("The waste is out of view, so draws cannot be counted.")
+
+    def _in_hand(self, position: Position, cards: tuple[Card, ...]) -> bool:
+        """Whether a new card may only have been uncovered by lifting the playable one, to play it."""
+        if len(cards) > 1 or len(position.waste) < 2 or isinstance(position.waste[-2], Card):
+            return False
+        playable = any(move.card is position.waste[-1] for move in legal_moves(position, self.rules))
+        return playable and cards[0] not in position.waste + position.stock
+
+    def _report(self, game: Game, evidence: Evidence, elapsed: float) -> None:
+        position = game.position
+        for card, index in evidence.column_of.items():
+            if card in position.columns[index].up:
+                self._support[card] = min(_MOST_SUPPORT, self._support.get(card, 0) + elapsed)
+        for card in evidence.stand_ins.values():
+            self._support[card] = self._support.get(card, 0) - elapsed
+        if self._held and (move := self._held.illegal):
+            trouble: Concern | None = illegal_move(self._held.objection, move)
+        elif self._history.forbidden_recycle:
+            trouble = illegal_move(objection(position, RECYCLE, self.rules), RECYCLE)
+        else:
+            trouble = concern(position, evidence, self.rules, self._view.covered)
+        if not trouble:
+            self._troubled_since = self._now
+            self._say(None)
+        elif self._lasted(self._troubled_since, trouble.patience):
+            self._say(trouble)
 
 
 def _gist(layout: Layout | None) -> object:
@@ -301,7 +341,6 @@ def _gist(layout: Layout | None) -> object:
     return layout and (tuple(c.up[-1:] for c in layout.columns), layout.waste[-1:], frozenset(layout.foundations))
 
 
-def _scored(story: Story) -> object:
+def _scored(position: Position) -> object:
     """Two stories that agree in this differ only in order or in draws."""
-    position = story.position
     return position.face_down, position.cards_home, len(position.stock) + len(position.waste)
