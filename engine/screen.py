@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardsight.engine.advisor.outcome import is_safe
-from cardsight.engine.cards import Card, Unseen
+from cardsight.engine.cards import Card, Slot, Unseen
 from cardsight.engine.events import Played
 from cardsight.engine.game import Game, sightings
 from cardsight.engine.moves import HOME, WASTE, Move, legal_moves, play, source_of
@@ -16,7 +16,7 @@ class ScreenGame:
         """`deal` is the game's start with every face. Without it, as in a line being tried, unseen cards stay so."""
         self.game, self.deal = game, deal
         pairs = zip(game.start.slots(), (deal or game.start).slots(), strict=True)
-        self._faces = {slot: face for slot, face in pairs if isinstance(slot, Unseen)}
+        self._faces: dict[Slot, Slot] = {slot: face for slot, face in pairs if isinstance(slot, Unseen)}
 
     @staticmethod
     def dealt(rules: Rules, deal: Position) -> ScreenGame:

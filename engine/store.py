@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import shutil
 import sqlite3
 import tempfile
 import threading
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,8 @@ from cardsight.engine.record import event_text, parse_event, parse_rules, rules_
 from cardsight.engine.statistics import Place, Summary, is_over, marks
 
 VERSION = 1
+_FILE = "games.sqlite3"
+_ROOM = 1 << 20  # bytes; enough for some dozens of games
 # The events are the truth; the columns from `over` to `marks` repeat what they give, so that totals need no replay.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -67,11 +70,30 @@ def data_folder() -> Path:
     return Path(os.environ.get("CARDSIGHT_DATA") or user_data_path("cardsight", appauthor=False))
 
 
+def examine(folder: Path) -> str:
+    """What stands in the way of saving games there, if anything. It changes nothing."""
+    existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not (existing.is_dir() and os.access(existing, os.W_OK)):
+        return f"Games cannot be saved in {folder}; set CARDSIGHT_DATA to a folder that can be written."
+    if shutil.disk_usage(existing).free < _ROOM:
+        return f"The disk that holds {folder} is full; free some room, or games will not be saved."
+    if (folder / _FILE).exists():
+        try:
+            with closing(sqlite3.connect(folder / _FILE)) as db:
+                if _version(db) > VERSION:
+                    return "The saved games come from a newer Cardsight; upgrade to see them."
+                _check(db)
+        except sqlite3.Error as error:
+            cure = "the window will set them aside and start afresh" if _is_damage(error) else "try again later"
+            return f"The saved games cannot be read ({error}); {cure}."
+    return ""
+
+
 class Store:
     """Safe to share between threads and processes. It always opens; `notice` says if something was wrong."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.path = (folder or data_folder()) / "games.sqlite3"
+        self.path = (folder or data_folder()) / _FILE
         self.notice = ""
         self.durable = True  # False if the games last only as long as the process
         self._lock = threading.RLock()
@@ -159,7 +181,7 @@ class Store:
                     raise
                 self.notice = f"The saved games were damaged, and have been set aside in {self._set_aside()}."
                 self._connect(self.path)
-            if self._version() > VERSION:
+            if _version(self._db) > VERSION:
                 self._db.close()
                 self.path = self.path.with_name(f"games-version-{VERSION}.sqlite3")
                 self.notice = "The saved games come from a newer Cardsight and are left alone; new ones are kept apart."
@@ -173,25 +195,30 @@ class Store:
     def _connect(self, path: Path | str) -> None:
         self._db = sqlite3.connect(path, timeout=3, isolation_level=None, check_same_thread=False)
         try:
-            if self._version() > VERSION:
+            if _version(self._db) > VERSION:
                 return
-            if self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise sqlite3.DatabaseError("the file is damaged")
+            _check(self._db)
             self._db.execute("PRAGMA foreign_keys = ON")
-            if self._version() < VERSION:
+            if _version(self._db) < VERSION:
                 self._db.executescript(_SCHEMA)
         except sqlite3.Error:
             self._db.close()
             raise
-
-    def _version(self) -> int:
-        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
 
     def _set_aside(self) -> Path:
         folder = Path(tempfile.mkdtemp(prefix=time.strftime("damaged-%Y-%m-%d-"), dir=self.path.parent))
         for file in self.path.parent.glob(f"{self.path.name}*"):  # with its journal
             file.rename(folder / file.name)
         return folder
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _check(db: sqlite3.Connection) -> None:
+    if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise sqlite3.DatabaseError("the file is damaged")
 
 
 def _is_damage(error: sqlite3.Error) -> bool:

@@ -17,6 +17,8 @@ from cardsight.gui.session import Session
 from cardsight.gui.window import Window
 from cardsight.vision.follow import Follower
 
+_SETTLE_MS = 500  # for the first picture to have the cores to itself
+
 
 def run(begin: Callable[[Window], object], open_demo: OpenDemo, models: Path | None = None) -> int:
     """`begin` is called once the window is up. Returns the exit status."""
@@ -34,7 +36,8 @@ def run(begin: Callable[[Window], object], open_demo: OpenDemo, models: Path | N
 
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, interrupted)
-    QTimer.singleShot(0, lambda: (begin(window), window.session.counsel.warm_up()))
+    QTimer.singleShot(0, lambda: begin(window))
+    QTimer.singleShot(_SETTLE_MS, window.session.counsel.warm_up)
     try:
         return app.exec()
     finally:

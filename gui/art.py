@@ -48,7 +48,7 @@ def _suit(suit: int, rgba: int) -> QImage:
 @cache
 def _figure(card: Card | None) -> QImage:
     if card is None:
-        return image_of(house_back(300, 420))
+        return image_of(house_back(300, 420)[12:-12, 12:-12])  # a thin border, or a tight fan would show only that
     whole = court_picture(card.rank, card.red, _masks()[card.suit], _bgr(ink(card)))
     return image_of(whole[: len(whole) // 2])
 
@@ -80,7 +80,11 @@ def card_pixmap(card: Card | None, height: int, face_up: bool = True) -> QPixmap
         painter.fillPath(edge, _PAPER)
         strip = QRectF(0.07 * width, 0.01 * height, 0.86 * width, STRIP * height)
         if not face_up:
-            _fit(painter, _figure(None), QRectF(pixmap.rect()).adjusted(1.5, 1.5, -1.5, -1.5))
+            painter.setClipPath(edge)
+            painter.drawImage(
+                0, 0, _figure(None).scaled(width, height, mode=Qt.TransformationMode.SmoothTransformation)
+            )
+            painter.setClipping(False)
         elif card is None:
             painter.setPen(QColor(LIGHT.quiet))
             painter.setFont(font(0.27 * height, bold=True))

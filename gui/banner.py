@@ -12,7 +12,15 @@ from cardsight.gui.art import SMOOTH
 from cardsight.gui.headline import Headline, Tone
 from cardsight.gui.theme import blend, button, colours, font
 
-_SIGNS = {Tone.CALM: "•", Tone.HINT: "→", Tone.WON: "✓", Tone.DOUBT: "?", Tone.ALARM: "!", Tone.PAUSE: "II"}
+_SIGNS = {
+    Tone.CALM: "i",
+    Tone.OVER: "■",
+    Tone.HINT: "→",
+    Tone.WON: "✓",
+    Tone.DOUBT: "?",
+    Tone.ALARM: "!",
+    Tone.PAUSE: "II",
+}
 
 
 class _Strip(QWidget):

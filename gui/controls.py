@@ -57,6 +57,8 @@ class Controls:
             self.open(find_source(remembered))
         elif cameras:
             self.open(camera_source(cameras[0]), remember=not remembered)
+        else:
+            self._session.lack_camera()
 
     def open(self, source: Source, remember: bool = True) -> None:
         if source.live and remember:

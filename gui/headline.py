@@ -24,6 +24,7 @@ class Tone(StrEnum):
     DOUBT = "doubt"
     ALARM = "alarm"
     PAUSE = "pause"
+    OVER = "over"
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def headline(state: State, hint: Hint | None, verdict: Verdict | None, show: boo
     if state.trouble:
         return Headline("The table cannot be followed", state.trouble, Tone.ALARM, ("camera", "open"))
     if state.mode is Mode.IDLE:
-        return Headline("No camera was found", "Plug one in or use a phone; or open a file, or watch the demo.")
+        return Headline(state.message or "Welcome to Cardsight", "Choose a camera, open a file, or watch the demo.")
     if state.paused:
         return Headline("Paused", "The clock has stopped. Press Space to go on.", Tone.PAUSE, ("pause",))
     if game is None and state.last:
@@ -79,7 +80,7 @@ def headline(state: State, hint: Hint | None, verdict: Verdict | None, show: boo
 def take_back(game: Snapshot) -> Headline:
     """At a real table the cards are moved first, and the record follows them."""
     step = game.steps[-1]
-    card = step.move and step.move.card
+    card = step.move.card if step.move else None
     source = source_of(step.before, card) if card else None
     if card is None or source is None:
         title = "Put the stock and the waste back as they were" if step.move else "The last step was a correction"
@@ -130,7 +131,7 @@ def _result(game: Snapshot, more: str, offers: tuple[str, ...]) -> Headline:
         counted(game.moves, "move") + (f" in {clock_words(game.seconds)}" if game.seconds else ""),
     ]
     detail = f"{sentence(', '.join(filter(None, parts)))} {more}".strip()
-    return Headline("You have won!" if won else "The game is over", detail, Tone.WON if won else Tone.PAUSE, offers)
+    return Headline("You have won!" if won else "The game is over", detail, Tone.WON if won else Tone.OVER, offers)
 
 
 def _advice(
@@ -154,7 +155,7 @@ def _advice(
             return Headline(hint.action, hint.reason, Tone.WON, ("finish", *back), hint.move)
         return Headline("The game is decided", "Every card can go home from here.", Tone.WON, ("finish", *back))
     if hint.outlook is Outlook.BLOCKED:
-        return Headline(hint.action, hint.reason, Tone.PAUSE, back or ("undo", "new"))
+        return Headline(hint.action, hint.reason, Tone.OVER, back or ("undo", "new"))
     if show or due is not None:
         return Headline(hint.action, hint.reason, Tone.WON if position.won else Tone.HINT, back, hint.move, due)
     return Headline("Your move", "Press H for a hint." if can_ask else "", offers=back)

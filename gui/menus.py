@@ -52,7 +52,7 @@ class Menus:
 
     def _set(self, command: Command, checked: bool = False) -> None:
         value = self._settings[command].isChecked() if command.sets is TOGGLE else command.sets
-        self._session.configure(**{command.name: value})
+        self._session.configure(True, **{command.name: value})
 
     def refresh(self) -> None:
         for command, action in self._settings.items():

@@ -64,6 +64,7 @@ class Session(QObject):
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._worker.poke)
         self._timer.start()
+        self._refresh()
 
     def close(self) -> None:
         if self._mailbox.open:
@@ -116,6 +117,9 @@ class Session(QObject):
         if remember:
             save_settings(**changes)
         self._refresh()
+
+    def lack_camera(self) -> None:
+        self._receive(State(message="No camera was found"))
 
     def open(self, source: Source) -> None:
         if source.kind is Kind.CAMERA:

@@ -20,8 +20,8 @@ class Sidebar(QWidget):
         super().__init__()
         panel = QFrame()
         panel.setObjectName("panel")
-        grid = QGridLayout(panel)
-        grid.setVerticalSpacing(0)
+        grid = self._grid = QGridLayout(panel)
+        grid.setSpacing(1)
         self.figures: dict[str, QLabel] = {}
         self._captions: dict[str, QLabel] = {}
         for column, name in enumerate(("Score", "Time", "Moves", "Bankroll")):
@@ -66,6 +66,7 @@ class Sidebar(QWidget):
 
     def _show(self, name: str, text: str) -> None:
         self.figures[name].setText(text)
+        self._grid.setColumnStretch(list(self.figures).index(name), bool(text))
         for part in (self.figures[name], self._captions[name]):
             part.setVisible(bool(text))
 

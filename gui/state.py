@@ -42,9 +42,19 @@ class Snapshot:
     @staticmethod
     def of(entry: Entry) -> Snapshot:
         game = entry.game
-        history = game.rules, game.start, entry.deal, tuple(game.log), tuple(game.steps)
-        result = game.position, game.score, game.seconds, tuple(game.doubts), is_over(game), game.can_redo
-        return Snapshot(*history, *result)
+        return Snapshot(
+            game.rules,
+            game.start,
+            entry.deal,
+            tuple(game.log),
+            tuple(game.steps),
+            game.position,
+            game.score,
+            game.seconds,
+            tuple(game.doubts),
+            is_over(game),
+            game.can_redo,
+        )
 
     @property
     def moves(self) -> int:

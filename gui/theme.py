@@ -75,8 +75,10 @@ def apply_look(look: Look) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(faint))
     app, sheet = QApplication.instance(), _SHEET.format(faint=faint, **vars(chosen))
     if isinstance(app, QApplication) and app.styleSheet() != sheet:
-        app.setStyleSheet("")  # widgets under a style sheet do not notice a new palette
-        app.setStyle("Fusion")
+        if not app.styleSheet():
+            # Without this, widgets under a style sheet ignore a new palette, and lose their fonts with a new sheet.
+            app.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
+            app.setStyle("Fusion")
         app.setPalette(palette)
         app.setStyleSheet(sheet)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from cardsight.gui.art import icon
 from cardsight.gui.awake import Awake
@@ -52,16 +52,16 @@ class Window(QMainWindow):
         self.setCentralWidget(centre := QWidget())
         centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         centre.setFocus()
-        grid = QGridLayout(centre)
-        grid.setContentsMargins(10, 6, 10, 8)
-        grid.setSpacing(8)
-        grid.addWidget(self.banner, 0, 0, 1, 2)
-        grid.addWidget(self._stage, 1, 0)
-        grid.addWidget(self.note, 2, 0)
-        grid.addWidget(self.sidebar, 1, 1, 2, 1)
-        grid.addWidget(self.menus.bar, 3, 0, 1, 2)
-        grid.setRowStretch(1, 1)
-        grid.setColumnStretch(0, 1)
+        whole, middle, left = QVBoxLayout(centre), QHBoxLayout(), QVBoxLayout()
+        whole.setContentsMargins(10, 6, 10, 8)
+        whole.setSpacing(8)
+        whole.addWidget(self.banner)
+        whole.addLayout(middle, 1)
+        whole.addWidget(self.menus.bar)
+        middle.addLayout(left, 1)
+        middle.addWidget(self.sidebar)
+        left.addWidget(self._stage, 1)
+        left.addWidget(self.note)
         self.setWindowIcon(icon())
         self.setAcceptDrops(True)
         self.setMinimumSize(1100, 620)

@@ -87,7 +87,7 @@ class Worker:
         self._feed = feed
         resumed = self.unfinished(Place.TABLE) if feed.source.live else None
         try:
-            self._main = TableSitting(feed, self._make_follower(rules, resumed and resumed.game), resumed)
+            self._main = TableSitting(feed, self._make_follower(rules, resumed.game if resumed else None), resumed)
         except CardsightError as error:
             self._fault = str(error)
 

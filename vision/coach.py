@@ -61,7 +61,7 @@ def _glare(picture: Array, reading: Reading) -> str:
         mask = np.zeros(burnt.shape, np.uint8)
         for part in parts:
             cv2.fillConvexPoly(mask, part, (1,))
-        shares[pile] = np.count_nonzero(burnt & (mask > 0)) / max(1, np.count_nonzero(mask))
+        shares[pile] = float(burnt[mask > 0].mean()) if mask.any() else 0.0
     worst = max(shares, key=shares.__getitem__, default=None)
     if worst is not None and shares[worst] > 0.5 and np.median(list(shares.values())) < 0.1:
         return f"There is glare on {_PILE_NAMES[worst]}: move the lamp to one side."

@@ -14,6 +14,7 @@ import numpy as np
 from cardsight.engine.errors import CardsightError
 from cardsight.vision.cameras import Kind, Source
 from cardsight.vision.frames import Frame, SourceError
+from cardsight.vision.patches import Array
 
 _BACKLOG = 4  # frames that may wait for the follower, so that one slow reading skips nothing
 _SAMPLE_S = 0.09  # the follower gains nothing from more than ten frames a second
@@ -28,6 +29,11 @@ class Patience:
     frozen: float = 4.0  # with one frame repeated; a working sensor's noise makes each one differ
     retry: float = 1.0
     photo: float = 2.0  # for which each of a folder's photos is shown
+
+
+def is_black(picture: Array) -> bool:
+    sample = picture[::16, ::16]
+    return bool(np.count_nonzero(sample > _BLACK) < 0.002 * sample.size)
 
 
 class Feed:
@@ -136,7 +142,7 @@ class Feed:
                         if self._closed:
                             return
                         now, before, sample = time.monotonic(), sample, frame.picture[::8, ::8].copy()
-                        black = bool(np.count_nonzero(sample > _BLACK) < 0.002 * sample.size)
+                        black = is_black(frame.picture)
                         # A stream's compression can remove all noise, so only a camera's repeats mean anything.
                         if black or self.source.kind is Kind.STREAM or not np.array_equal(before, sample):
                             changed = now

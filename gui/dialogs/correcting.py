@@ -38,7 +38,8 @@ class CardDialog(Dialog):
             self.accept()
 
         for card in DECK:
-            choice = QToolButton(autoRaise=True, iconSize=QSize(46, 64))
+            choice = QToolButton(autoRaise=True)
+            choice.setIconSize(QSize(46, 64))
             choice.setIcon(QIcon(card_pixmap(card, round(64 * self.devicePixelRatioF()))))
             choice.setAccessibleName(card.name)
             choice.setEnabled(card in possible and card is not slot)

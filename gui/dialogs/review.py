@@ -24,7 +24,8 @@ class ReviewDialog(Dialog):
         self.verdicts: list[Verdict] = []
         self.outcome, self.caption = label(pixels=15, wrap=True), label(pixels=15, wrap=True)
         self.chart, self.board = Chart("Chance of winning, move by move", chance_words, (0, 1)), Board("The position")
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=len(game.steps) - 1)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(len(game.steps) - 1)
         self.slider.setAccessibleName("Move")
         self.costly = Table("Costliest moves", ("No.", "Costliest moves", "Better", "Cost"), wide=1, numbers=(0, 3))
         self.caption.setMinimumHeight(40)

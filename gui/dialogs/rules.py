@@ -10,6 +10,12 @@ from cardsight.engine.rules import SCORINGS, Rules, usual_passes
 from cardsight.gui.dialogs.asking import Dialog, number_box
 from cardsight.gui.wording import SCORING_NAMES
 
+_VARIANTS = {
+    "any_card_to_empty": "Any card may enter an empty column",
+    "pull_backs": "Cards may come back from a foundation",
+    "thoughtful": "Thoughtful: every card is dealt face up",
+}
+
 
 class RulesDialog(Dialog):
     def __init__(self, parent: QWidget, rules: Rules, chosen: Callable[[Rules], object], first: bool = False) -> None:
@@ -24,13 +30,11 @@ class RulesDialog(Dialog):
         self._scoring = self._choice(form, "Scoring", names, SCORINGS.index(rules.scoring))
         self._passes = number_box("Passes through the stock", rules.passes or 0, 0, 999_999)
         self._passes.setSpecialValueText("Unlimited")
-        self._any_card = QCheckBox("Any card may enter an empty column", checked=rules.any_card_to_empty)
-        self._pull_backs = QCheckBox("Cards may come back from a foundation", checked=rules.pull_backs)
-        self._thoughtful = QCheckBox("Thoughtful: every card is dealt face up", checked=rules.thoughtful)
-        for name, field in {"Passes": self._passes, "Variants": self._any_card}.items():
-            form.addRow(name, field)
-        for field in (self._pull_backs, self._thoughtful):
-            form.addRow("", field)
+        form.addRow("Passes", self._passes)
+        self._variants = {name: QCheckBox(words) for name, words in _VARIANTS.items()}
+        for name, box in self._variants.items():
+            box.setChecked(getattr(rules, name))
+            form.addRow("", box)
         for row in range(2, form.rowCount()):
             form.setRowVisible(row, not first)
         self._usual = self._usual_passes()
@@ -38,7 +42,8 @@ class RulesDialog(Dialog):
     def _choice(self, form: QFormLayout, name: str, options: Mapping[int, str], chosen: int) -> QButtonGroup:
         group, row = QButtonGroup(self), QHBoxLayout()
         for number, words in options.items():
-            group.addButton(option := QRadioButton(words, checked=number == chosen), number)
+            group.addButton(option := QRadioButton(words), number)
+            option.setChecked(number == chosen)
             option.setAccessibleDescription(name)
             row.addWidget(option)
         row.addStretch()
@@ -56,6 +61,6 @@ class RulesDialog(Dialog):
             self._passes.setValue(self._usual)
 
     def agree(self) -> None:
-        variants = (box.isChecked() for box in (self._any_card, self._pull_backs, self._thoughtful))
+        variants = {name: box.isChecked() for name, box in self._variants.items()}
         scoring = SCORINGS[self._scoring.checkedId()]
-        self._chosen(Rules(self._draw.checkedId(), self._passes.value() or None, scoring, *variants))
+        self._chosen(Rules(self._draw.checkedId(), self._passes.value() or None, scoring, **variants))

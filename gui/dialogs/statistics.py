@@ -130,7 +130,7 @@ class StatisticsDialog(Dialog):
         confirm(self, question, "Reset", lambda: self._change(lambda store: store.reset_bankroll(place)))
 
     def _import(self, path: Path) -> None:
-        records.import_game(self._session, path, self._place, lambda: self._open and self._change())
+        records.import_game(self._session, path, self._place, lambda: self._change() if self._open else None)
 
 
 class RecordDialog(Dialog):
