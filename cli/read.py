@@ -28,7 +28,8 @@ def run(args: argparse.Namespace) -> int:
     from cardsight.vision.runtime import THREADS
     from cardsight.vision.table import TableReader
 
-    reader, status, names = TableReader(args.models), 0, []
+    reader, status = TableReader(args.models), 0
+    names: list[str] = []
     for name in args.photos:
         try:
             names += map(str, photos_in(Path(name))) if Path(name).is_dir() else [name]

@@ -28,7 +28,8 @@ def sketch(position: Position) -> tuple[Array, Reading]:
 
     def showing(placed: Placed) -> Array:
         whole, buried = corners(placed), placed.pile < COLUMNS and places[placed.pile] is not placed
-        return whole + buried * (1 - habits.up_step) * (whole[[0, 1, 1, 0]] - whole)
+        whole[2:] += buried * (1 - habits.up_step) * (whole[[1, 0]] - whole[2:])
+        return whole
 
     faces = tuple(Detection(p.card, 1.0, corners(p), showing(p), p.pile) for p in cards if p.card and p.face_up)
     return stage.painted(cards, homography), Reading(faces, places={pile: corners(p) for pile, p in places.items()})

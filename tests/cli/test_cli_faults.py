@@ -97,7 +97,7 @@ def test_a_closed_pipe_ends_the_command_quietly(photo):
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_is_one_sentence():
     with Path("/dev/full").open("w") as full:
-        done = subprocess.run([*CARDSIGHT, "--help"], **PIPES | {"stdout": full})
+        done = subprocess.run([*CARDSIGHT, "--version"], **PIPES | {"stdout": full})
     assert (done.returncode, done.stderr) == (1, "cardsight: No space left on device.\n")
 
 
