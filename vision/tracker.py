@@ -186,7 +186,9 @@ class Tracker:
         try:
             position = complete(layout, self.rules).position
             position.check()
-            if not position.won and (self._sure or self._view.time is None):
+            # The cards of a game that was finished for the player still lie there, and may be played out.
+            leftovers = self.game and self.game.position.won and not position.face_down
+            if not position.won and not leftovers and (self._sure or self._view.time is None):
                 self.end()
                 self.adopt()
                 self._say(None if self._sure else Concern(Status.UNSURE, "Some of the table is unclear."))
