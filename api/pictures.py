@@ -20,8 +20,6 @@ from cardsight.vision.table import TableReader
 if TYPE_CHECKING:
     from cardsight.vision.follow import Update
 
-_FRAMES_PER_S = 15  # of a video; no move is made faster
-
 _reader = lru_cache(maxsize=2)(TableReader)
 
 
@@ -44,12 +42,10 @@ def follow(
 
     There is an update for each photo, and in a video for each change in the game or in how sure Cardsight is of it.
     """
-    from cardsight.vision.follow import Follower  # the tracker, which `read` need not load
+    from cardsight.vision.follow import FRAMES_PER_S, Follower  # the tracker, which `read` need not load
 
-    follower, last = Follower(rules or Rules(), Path(models) if models else None), None
-    for frame in frames(Path(source), _FRAMES_PER_S) if isinstance(source, str | PathLike) else source:
+    follower = Follower(rules or Rules(), Path(models) if models else None)
+    for frame in frames(Path(source), FRAMES_PER_S) if isinstance(source, str | PathLike) else source:
         update = follower.feed(Frame(checked_picture(frame.picture), frame.time, frame.name))
-        state = update.status, update.message, update.game, update.game and update.game.revision
-        if frame.time is None or state != last:
+        if update.news:
             yield update
-        last = state
