@@ -27,7 +27,7 @@ class Move:
         word = text.strip().lower()
         if word in ("draw", "recycle"):
             return DRAW if word == "draw" else RECYCLE
-        card, _, target = word.replace("–", "-").partition("-")  # as a phone or a word processor may change it
+        card, _, target = word.partition("-")
         if target not in list("1234567f"):
             raise NotationError(f"{text[:20]!r} is not a move; write 4H-4, AC-F, draw or recycle.")
         return Move(Card.parse(card), "1234567f".index(target))

@@ -8,6 +8,7 @@ Columns come first, with face-down cards in brackets. A number stands for that m
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, groupby
@@ -20,13 +21,18 @@ MAX_LINE = 10_000  # characters; the longest position takes about 300
 _GAPS = r"\s,;\"'“”‘’\[\]\ufeff\u200b"  # so that a spreadsheet's row or a program's list can be pasted
 
 
-def words_of(text: str) -> list[str]:
-    """Split a line at spaces, tabs, commas and quotes."""
+def _plain(text: str) -> str:
+    """A line without the long dashes and the wide letters that word processors and some keyboards put in."""
     if len(text) > MAX_LINE:
         raise NotationError(f"The line is longer than the limit of {MAX_LINE:,} characters.")
     if "\0" in text:
         raise NotationError("This is not UTF-8 text; save it as UTF-8.")
-    return re.findall(f"[^{_GAPS}]+", text)
+    return re.sub("[–—]", "-", unicodedata.normalize("NFKC", text))
+
+
+def words_of(text: str) -> list[str]:
+    """Split a line at spaces, tabs, commas and quotes."""
+    return re.findall(f"[^{_GAPS}]+", _plain(text))
 
 
 def is_remark(line: str) -> bool:
@@ -51,9 +57,9 @@ def parse_deal(text: str) -> tuple[Card, ...]:
 
 def parse_position(text: str) -> Position:
     """Read a position, or a deal. Its runs need not be legal: `Position.check` tells."""
+    text = _plain(text)
     if "/" not in text:
         return Position.deal(parse_deal(text))
-    words_of(text)  # for its refusals
     numbers = count()
     tableau, *sections = text.split(";")
     parts: dict[str, list[str]] = {}

@@ -111,7 +111,7 @@ def parse_record(text: str) -> Game:
             if is_remark(line) or words == HEADER.split():
                 continue
             if game:
-                only_moves = all(word in ("draw", "recycle") or word[-2:-1] in ("-", "–") for word in words)
+                only_moves = all(word in ("draw", "recycle") or word[-2:-1] == "-" for word in words)
                 for event in words if only_moves else [line]:
                     game.apply(parse_event(event))
             elif words[0] == "rules":

@@ -22,7 +22,7 @@ def test_a_card_reads_in_every_spelling():
 def test_a_move_reads_back(walks):
     for _, steps in walks:
         assert all(Move.parse(str(move).swapcase()) == move for _, move in steps)
-    assert Move.parse("10♦–f") == Move.parse("TD-F")
+    assert Move.parse("10♦-f") == Move.parse("TD-F")
 
 
 @pytest.mark.parametrize("text", ["", "4H", "4H-", "4H-8", "4H-12", "1H-2", "-F", "4H-F-F", "drew"])
@@ -58,6 +58,8 @@ def test_a_deal_as_people_type_it(typed):
         POSITION.replace(" ", "\t"),
         POSITION.replace("8H ", "8H, "),
         POSITION.replace("/ - /", "/ /"),
+        POSITION.replace("-", "–"),
+        "".join(chr(ord(letter) + 0xFEE0) if letter != " " else letter for letter in POSITION),  # full-width
         POSITION.replace("(2)", "(?? ??)"),
         f'\ufeff"{POSITION};"\r\n',
     ],

@@ -80,7 +80,7 @@ def test_a_record_as_people_type_it(typed):
 
 
 def test_bare_moves_may_share_a_line():
-    assert list(map(str, parse_record(HEAD + "ac-f, 4♥-4 draw").moves)) == ["AC-F", "4H-4", "draw"]
+    assert list(map(str, parse_record(HEAD + "ac–f, 4♥-4 draw").moves)) == ["AC-F", "4H-4", "draw"]
 
 
 def test_rules_read_in_any_order_with_defaults_for_the_rest():
