@@ -76,8 +76,8 @@ class Controls:
     def correct_card(self, pile: int, slot: Slot) -> None:
         if pile == HOME:
             self._session.notified.emit("A card on a foundation is known by its place; strike out its move instead.")
-        elif self._session.state.game:
-            correcting.CardDialog(self._window, self._session, self._game, pile, slot).open()
+        elif (game := self._session.state.game) and not game.over:
+            correcting.CardDialog(self._window, self._session, game, pile, slot).open()
 
     @property
     def _game(self) -> Snapshot:
@@ -200,7 +200,7 @@ class Controls:
         self._session.send(Worker.come_back, lambda worker: worker.sitting.pause(paused))
 
     def _undo(self) -> None:
-        if self._session.watching and not self._game.over:
+        if self._session.watching:
             self._session.ask_to_take_back()
         else:
             self._session.apply(Undone())

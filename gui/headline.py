@@ -14,6 +14,8 @@ from cardsight.gui.state import Mode, Snapshot, State
 from cardsight.gui.wording import chance_words, clock_words, counted, score_words, sentence, stock_words
 from cardsight.vision.follow import Status
 
+_PRIVATE = "Everything happens on this computer: no picture ever leaves it."
+
 
 class Tone(StrEnum):
     """Each has a sign of its own as well as a colour."""
@@ -55,18 +57,20 @@ def headline(state: State, hint: Hint | None, verdict: Verdict | None, show: boo
         return Headline(state.message or "Welcome to Cardsight", "Choose a camera, open a file, or watch the demo.")
     if state.paused:
         return Headline("Paused", "The clock has stopped. Press Space to go on.", Tone.PAUSE, ("pause",))
-    if game is None and state.last:
-        return _result(state.last, "Deal again when you are ready.", ("review",))
     if game is None:
         return _waiting(state)
     if game.over and state.mode is not Mode.TRIAL:
-        return _result(game, "", ("review",) * bool(state.latest) + ("new",) * (state.mode is Mode.SCREEN))
+        if state.mode is Mode.SCREEN:
+            return _result(game, "", ("review", "new"))
+        return _result(game, "" if state.ended else "Deal again when you are ready.", ("review",))
     if state.illegal:
-        detail = f"{sentence(state.message)}" or "Put the card back, or keep the move."
+        detail = sentence(state.message.removeprefix("Illegal move: "))
         return Headline("That move is not allowed", detail, Tone.ALARM, ("keep",))
     if state.status is Status.OUT_OF_STEP:
         detail = state.message or "The cards do not match the game so far."
         return Headline("Lost track of the table", detail, Tone.ALARM, ("adopt",))
+    if state.status is not Status.FOLLOWING and (state.photo or state.ended):
+        return Headline("The table is unclear", state.message, Tone.DOUBT, ("adopt",))
     if state.status is not Status.FOLLOWING:
         return Headline("Checking the table…", state.message or "Keep your hands clear for a moment.", Tone.DOUBT)
     if (misfits := game.position.misfits()) and not any(step.kept for step in game.steps):
@@ -97,16 +101,16 @@ def note(state: State, settings: Settings) -> tuple[str, Tone]:
     doubts = [doubt.text for doubt in reading.doubts] if reading and state.photo and game else []
     unsure = f"The score may be off: {game.doubts[0]}." if game and game.doubts else ""
     usual = {
-        Mode.IDLE: "Everything happens on this computer: no picture ever leaves it.",
-        Mode.TABLE: "If a card is read wrongly, click it on the small board." if game else "",
+        Mode.IDLE: _PRIVATE,
+        Mode.TABLE: "If a card is read wrongly, click it on the small board." if game and not game.over else _PRIVATE,
         Mode.SCREEN: stock_words(game.position) if game and game.rules.thoughtful else "Drag a card, or tap it.",
         Mode.TRIAL: "You are trying a line. Nothing is revealed or saved; press T to come back.",
     }
     lines = (
         (state.unsaved, Tone.ALARM),
-        (state.message if state.trusted else "", Tone.DOUBT),
-        (state.tip if settings.coach and not state.trouble else "", Tone.DOUBT),
         (" ".join(doubts[:2]), Tone.DOUBT),
+        (state.message if state.trusted and not state.trusted.over else "", Tone.DOUBT),
+        (state.tip if settings.coach and not state.trouble else "", Tone.DOUBT),
         (" ".join(state.assumed) if game and not game.steps else "", Tone.CALM),
         (unsure if state.mode is Mode.TABLE else "", Tone.DOUBT),
     )
@@ -117,7 +121,8 @@ def _waiting(state: State) -> Headline:
     doubts = [doubt.text for doubt in state.reading.doubts] if state.reading and state.reading.detections else []
     why = state.message or next(iter(doubts), "")
     if state.ended:
-        return Headline("No game was found", why or "No cards of a Klondike layout can be seen.", Tone.DOUBT, ("open",))
+        offers = ("open", "adopt") if state.reading and state.reading.layout else ("open",)
+        return Headline("No game was found", why or "No cards of a Klondike layout can be seen.", Tone.DOUBT, offers)
     if state.reading is None:
         return Headline("Starting…", "Waiting for the first picture.")
     return Headline("Deal when you are ready", why or "Lay out the seven columns in view, then lift your hands away.")

@@ -81,18 +81,19 @@ def _possible(session: Session) -> dict[str, bool]:
     state, game, hint = session.state, session.state.game, session.hint
     playing = game is not None and not game.over
     at_table, advised = state.mode is Mode.TABLE, playing and session.settings.hints is not Hints.NONE
+    undoable = bool(game and game.steps) and (playing or not at_table)
     return {
         **dict.fromkeys(("copy", "read"), game is not None),
         **dict.fromkeys(("export", "review"), state.latest is not None and state.mode is not Mode.TRIAL),
         **dict.fromkeys(("hint", "chances"), advised),
         **dict.fromkeys(("counts", "settle"), playing and at_table),
         "pause": at_table or (playing and state.mode is Mode.SCREEN),
-        "undo": bool(game and game.steps) and not state.paused,
+        "undo": undoable and not state.paused,
         "redo": bool(game and game.can_redo) and not state.paused and not session.watching,
         "finish": playing and hint is not None and hint.outlook is Outlook.DECIDED,
         "move": playing and not state.paused,
         "trial": (playing and not state.paused) or state.mode is Mode.TRIAL,
-        "strike": bool(game and game.steps) and at_table,
+        "strike": undoable and at_table,
         "keep": state.illegal is not None,
         "adopt": at_table and bool(state.reading and state.reading.layout),
     }

@@ -12,9 +12,8 @@ from cardsight.engine.position import COLUMNS
 from cardsight.gui.art import ink
 from cardsight.gui.theme import font
 from cardsight.vision.arrow import Arrow
-from cardsight.vision.doubts import CONFIDENT
 from cardsight.vision.patches import Array
-from cardsight.vision.reading import Reading
+from cardsight.vision.reading import Detection, Reading
 
 GOLD, _SHADE, _DOUBT, _WHITE = QColor("#ffd21f"), QColor(15, 18, 22, 215), QColor("#ff9130"), QColor("#ffffff")
 
@@ -85,6 +84,11 @@ def draw_turn_up(painter: QPainter, outline: Array) -> None:
     _prompt(painter, outline, "Turn up")
 
 
+def detection_at(reading: Reading, point: Array) -> Detection | None:
+    at = QPointF(*point.tolist())
+    return next((found for found in reading.detections if _path(found.showing).contains(at)), None)
+
+
 def draw_marks(painter: QPainter, reading: Reading, names: bool) -> None:
     """The columns' numbers, the doubtful cards and, with `names`, what each card was read as."""
     for pile, outline in reading.places.items():
@@ -92,12 +96,18 @@ def draw_marks(painter: QPainter, reading: Reading, names: bool) -> None:
             size = max(10, 0.2 * _side(outline))
             at = np.array([outline[:, 0].mean(), outline[:, 1].max() + 1.7 * size])
             tag(painter, at, str(pile + 1), size, _SHADE, _WHITE)
+    doubted = []
+    for point in (doubt.point for doubt in reading.doubts if doubt.point is not None):
+        if found := detection_at(reading, point):
+            doubted.append(found)
+        else:
+            tag(painter, point, "?", 14, _DOUBT)
     for found in reading.detections:
         card, size = found.face, max(9, 0.16 * _side(found.outline))
         # Clear of the corner that was read, so that the player can compare the two.
         head = found.outline[np.argsort(found.outline[:, 1])[:2]]
         at = head.mean(axis=0) + np.array([0.14 * _side(found.outline), size])
-        if not isinstance(card, Card) or found.confidence < CONFIDENT:
+        if not isinstance(card, Card) or found in doubted:
             ring(painter, found.showing, _DOUBT, dashed=True)
             tag(painter, at, f"{card.symbol} ?" if isinstance(card, Card) else "?", size, _DOUBT)
         elif names:

@@ -11,10 +11,10 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QWidget
 
 from cardsight.engine.cards import Card
-from cardsight.engine.moves import Move
 from cardsight.gui import overlay
 from cardsight.gui.art import SMOOTH, image_of
 from cardsight.gui.headline import Headline
+from cardsight.gui.state import State
 from cardsight.gui.theme import font
 from cardsight.vision.arrow import Arrow, arrow_for
 from cardsight.vision.patches import Array
@@ -47,8 +47,10 @@ class PictureView(QWidget):
         self._picture, self._image = picture, None
         self.update()
 
-    def show_state(self, reading: Reading, headline: Headline, names: bool, dim: bool) -> None:
-        """`dim` says that the picture is not live."""
+    def show_state(self, state: State, headline: Headline, names: bool) -> None:
+        reading, dim = state.reading or Reading(), bool(state.trouble)
+        if state.busy:  # a passing hand raises doubts that are not worth a mark
+            reading = replace(reading, doubts=())
         if reading.layout and reading.viewpoint:
             self._face(reading.viewpoint)
         self._reading, self._headline = _steadied(reading, self._reading), headline
@@ -62,7 +64,7 @@ class PictureView(QWidget):
 
     @property
     def arrow(self) -> Arrow | None:
-        move: Move | None = self._headline.move
+        move = self._headline.move
         return arrow_for(self.seen, move) if move else None
 
     def _face(self, view: Viewpoint) -> None:
@@ -124,12 +126,9 @@ class PictureView(QWidget):
         self._image = self._layer = None
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        point = event.position().x(), event.position().y()
-        for found in self.seen.detections:
-            inside = cv2.pointPolygonTest(found.showing.astype(np.float32), point, False) >= 0
-            if inside and isinstance(found.face, Card) and found.pile is not None:
-                self.card_clicked.emit(found.pile, found.face)
-                return
+        found = overlay.detection_at(self.seen, np.array([event.position().x(), event.position().y()]))
+        if found and isinstance(found.face, Card) and found.pile is not None:
+            self.card_clicked.emit(found.pile, found.face)
 
 
 def _mapped(reading: Reading, matrix: Array) -> Reading:
@@ -139,7 +138,8 @@ def _mapped(reading: Reading, matrix: Array) -> Reading:
 
     detections = (replace(d, outline=moved(d.outline), showing=moved(d.showing)) for d in reading.detections)
     places = {pile: moved(outline) for pile, outline in reading.places.items()}
-    return replace(reading, detections=tuple(detections), places=places)
+    doubts = tuple(replace(doubt, point=moved(doubt.point)) for doubt in reading.doubts if doubt.point is not None)
+    return replace(reading, detections=tuple(detections), places=places, doubts=doubts)
 
 
 def _steadied(new: Reading, old: Reading) -> Reading:

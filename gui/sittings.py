@@ -128,16 +128,25 @@ class TableSitting(Sitting):
         self._coached, self._last_tip = -_COACH_EVERY_S, ""
 
     def state(self) -> State:
-        feed = self.feed
+        feed, game, status = self.feed, self.snapshot(), self._state.status
+        if self._one_photo and status is Status.UNSURE:  # no better view will come, so the headline warns instead
+            status = Status.FOLLOWING
         return replace(
-            self._state, game=self.snapshot(), paused=self._follower.paused, trouble=feed.trouble, ended=feed.ended
+            self._state,
+            game=None if game and game.over and not game.steps else game,
+            status=status,
+            paused=self._follower.paused,
+            trouble=feed.trouble,
+            ended=feed.ended,
         )
+
+    @property
+    def _one_photo(self) -> bool:
+        return self._state.photo and self._frames < 2
 
     def to_keep(self) -> list[Entry]:
         entries, self._finished = [*self._finished, *filter(None, [self.entry])], []
-        source = self.feed.source
-        one_photo = source.kind is Kind.FILE and self._frames < 2
-        return [] if one_photo or source.kind is Kind.DEMO else entries
+        return [] if self._one_photo or self.feed.source.kind is Kind.DEMO else entries
 
     def tick(self) -> None:
         if frame := self.feed.take():
@@ -177,15 +186,14 @@ class TableSitting(Sitting):
 
     def close(self) -> None:
         """A live game waits in the store for the next sitting; a recording's has no more to come."""
-        if self.entry and not self.feed.source.live:
+        if not self.feed.source.live:
             self.new_game()
 
     def _take(self, update: Update) -> None:
-        last, old = self._state.last, self.entry
-        if old and update.game and old.game is not update.game and not is_over(old.game):
-            old.replace(update.game)  # the same game, replayed
-        elif update.game is not (old and old.game):
-            self.entry = Entry(update.game, self.place) if update.game else None
+        # A game that has ended keeps its entry, since it goes on if its cards were only out of sight.
+        last, old, game = self._state.last, self.entry, self._follower.game
+        if game is not (old and old.game):
+            self.entry = Entry(game, self.place) if game else None
             if old and old.game.steps:
                 self._finished.append(old)
                 last = Snapshot.of(old)
@@ -197,6 +205,7 @@ class TableSitting(Sitting):
             illegal=update.illegal,
             assumed=tuple(update.assumed),
             reading=update.reading,
+            busy=update.busy,
             seconds=int(update.seconds),
             photo=update.frame is not None and update.frame.time is None,
         )

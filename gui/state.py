@@ -80,6 +80,7 @@ class State:
     illegal: Move | None = None
     assumed: tuple[str, ...] = ()
     reading: Reading | None = None
+    busy: bool = False  # something moves in the picture
     seconds: int = 0
     paused: bool = False
     trouble: str = ""  # why there is no picture to trust

@@ -24,7 +24,6 @@ from cardsight.gui.state import Mode
 from cardsight.gui.theme import apply_look
 from cardsight.gui.voice import Voice
 from cardsight.gui.welcome import Welcome
-from cardsight.vision.reading import Reading
 
 _NOTICE_MS = 8000
 
@@ -116,7 +115,7 @@ class Window(QMainWindow):
         self.sidebar.setVisible(state.mode is not Mode.IDLE)
         at_table = state.mode is Mode.TABLE
         self._stage.setCurrentWidget(self.picture if at_table else self.board if game else self.welcome)
-        self.picture.show_state(state.reading or Reading(), headline, settings.names, bool(state.trouble))
+        self.picture.show_state(state, headline, settings.names)
         board = self.sidebar.board if at_table else self.board
         hidden = state.paused and not at_table  # no thinking with the clock stopped
         board.show_position(game.position if game and not hidden else None, session.rules, *headline.marks)

@@ -95,6 +95,8 @@ def stream_source(address: str) -> Source:
     scheme, _, rest = address.partition("://")
     if scheme.lower() not in _SCHEMES or not rest:
         raise SourceError("A stream's address begins with http:// or rtsp://, as in http://192.168.1.20:8080/video.")
+    # FFmpeg needs a password's @ and / escaped. Digits and a slash are a port, with an @ further on in the path.
+    rest = re.sub(r"^([^:/]*:)(?!\d+/)(.+)(?=@)", lambda match: match[1] + quote(unquote(match[2]), safe=""), rest)
     return Source(redact(address), Kind.STREAM, partial(_stream_frames, f"{scheme.lower()}://{rest}"))
 
 

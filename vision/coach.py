@@ -63,7 +63,7 @@ def _glare(picture: Array, reading: Reading) -> str:
             cv2.fillConvexPoly(mask, part, (1,))
         shares[pile] = float(burnt[mask > 0].mean()) if mask.any() else 0.0
     worst = max(shares, key=shares.__getitem__, default=None)
-    if worst is not None and shares[worst] > 0.5 and np.median(list(shares.values())) < 0.1:
+    if worst is not None and shares[worst] > 0.35 and np.median(list(shares.values())) < 0.1:
         return f"There is glare on {_PILE_NAMES[worst]}: move the lamp to one side."
     return ""
 

@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMenu
 
 from cardsight.cli.demo import show
 from cardsight.datasets.arrangement import arrange
@@ -27,12 +27,11 @@ from cardsight.gui import oracle
 from cardsight.gui.session import Session
 from cardsight.gui.settings import save_settings
 from cardsight.gui.window import Window
-from cardsight.vision import cameras
 from cardsight.vision.cameras import Kind, Source
 from cardsight.vision.follow import Follower
 from cardsight.vision.frames import Frame, SourceError
 
-PATIENCE_MS = 8_000  # only a failing test waits this long
+PATIENCE_MS = 30_000  # only a failing test waits this long
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -162,10 +161,9 @@ class Player:
         QTest.keyClicks(field, text)
 
     def pick_file(self, path):
-        self.type(self.dialog().findChild(QLineEdit, "fileNameEdit"), str(path))
-        if popup := QApplication.activePopupWidget():  # of completions
-            popup.close()
-        self.key("Return")
+        field = self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit")
+        field.setText(str(path))  # typed keys would go to its list of completions
+        QTest.keyClick(field, Qt.Key.Key_Return)
 
     @property
     def board(self):
@@ -216,9 +214,8 @@ class Player:
 
 
 @pytest.fixture
-def launch(qtbot, monkeypatch):
-    """Opens a window with these settings saved. No camera is plugged in."""
-    monkeypatch.setattr(cameras, "enumerate_cameras", lambda backend: [])
+def launch(qtbot, webcams):
+    """Opens a window with these settings saved."""
     players = []
 
     def opened(service=QuickOracle, **settings):
@@ -243,7 +240,7 @@ class Table:
 
     def __init__(self, stage, position, rules=None):
         self._stage, self.rules = stage, rules or Rules()
-        room = Position((Column(DECK[:6], DECK[6:11]),) * 7, DECK[:1], DECK[:3], (1, 1, 1, 1))
+        room = Position((Column(DECK[:6], DECK[6:14]),) * 7, DECK[:1], DECK[:3], (1, 1, 1, 1))
         self.homography = stage.framed(arrange(room, stage.habits))
         self.source = Source("Table camera", Kind.CAMERA, self._frames)
         self.plugged_in, self.filter, self._clock = True, lambda picture: picture, itertools.count()

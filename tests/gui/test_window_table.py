@@ -39,7 +39,7 @@ def on_view(player, table, card):
 def test_moves_are_followed_scored_and_saved(player, table):
     player.sit(table)
     follow(player, table, "AC-F", "4H-4", "8H-3", "2C-F", "JS-6")
-    assert (player.figure("Score"), player.figure("Moves")) == ("45", "5")
+    assert (player.figure("Score"), player.figure("Moves"), player.game.doubts) == ("45", "5", ())
     assert player.board.position.columns[4].up == (Card.parse("3D"),)
     assert [(game.score, game.over) for game in player.session.store.summaries(Place.TABLE)] == [(45, False)]
 
