@@ -25,6 +25,8 @@ def kernel(function: _F) -> _F:
     usual, config.CACHE_DIR = config.CACHE_DIR, str(kernel_folder())
     try:
         return cast(_F, _jit(cache=True, nogil=True, **_OPTIONS)(function))
+    except RuntimeError:  # no folder can be written, so each process compiles for itself
+        return cast(_F, _jit(nogil=True, **_OPTIONS)(function))
     finally:
         config.CACHE_DIR = usual
 
