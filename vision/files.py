@@ -23,6 +23,7 @@ _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "TIFF", "BMP", "AVIF")
 _ENDINGS = (".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".tif", ".tiff", ".bmp", ".avif")
 # Left to itself, FFmpeg plays text files as pictures, and follows playlists onto the network.
 _CONTAINERS = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,gif,h264,hevc,yuv4mpegpipe"
+_STRIP = 50  # rows
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 pillow_heif.register_heif_opener()
@@ -67,7 +68,11 @@ def _pixels(photo: Image.Image) -> Array:
         photo = photo.convert("RGB")
     if math.prod(photo.size) > FULL_SIZE_PIXELS:
         photo = photo.reduce(2)
-    return cv2.cvtColor(np.asarray(photo), cv2.COLOR_RGB2BGR)
+    picture = np.empty((photo.height, photo.width, 3), np.uint8)
+    for top in range(0, photo.height, _STRIP):  # whole, Pillow would hand it over by way of two more copies
+        strip = photo.crop((0, top, photo.width, min(top + _STRIP, photo.height)))
+        cv2.cvtColor(np.asarray(strip), cv2.COLOR_RGB2BGR, picture[top : top + _STRIP])
+    return picture
 
 
 def save_photo(picture: Array, path: Path) -> None:

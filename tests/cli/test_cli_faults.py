@@ -1,5 +1,6 @@
 import argparse
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -107,3 +108,30 @@ def test_suit_symbols_and_odd_file_names_survive_an_ascii_locale(photo):
     done = subprocess.run([*CARDSIGHT, "read", name], env=os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}, **PIPES)
     assert (done.returncode, done.stderr) == (0, "")
     assert "6♦" in done.stdout
+
+
+@posix
+def test_a_read_only_install_with_no_home_reads_and_loads_the_search(photo, pytestconfig):
+    package, ignored = Path("site/cardsight").resolve(), shutil.ignore_patterns("__pycache__")
+    shutil.copytree(pytestconfig.rootpath / "api", package, ignore=ignored)
+    for name in ("cli", "engine", "models", "vision"):
+        shutil.copytree(pytestconfig.rootpath / name, package / name, ignore=ignored)
+    for init in list(package.rglob("__init__.py")):
+        init.with_name("__pycache__").touch()  # a file in the folder's place stops even root
+    before = sorted(package.rglob("*"))
+    script = """if True:
+        import cardsight.engine.advisor.advisor, cardsight.engine.solver.solve, cardsight.cli.main
+        print(cardsight.__path__[0], cardsight.cli.main.main(["read", "table.jpg"]))
+    """
+    nowhere = {"HOME": os.devnull, "XDG_CACHE_HOME": os.devnull, "PYTHONPATH": str(package.parent)}
+    done = subprocess.run([sys.executable, "-c", script], env=os.environ | nowhere, **PIPES)
+    assert (done.stdout.splitlines()[-1:], done.stderr) == ([f"{package} 0"], "")
+    assert sorted(package.rglob("*")) == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")
+def test_an_endless_line_is_refused_under_a_cap_on_memory_and_time():
+    capped = f"ulimit -v 200000 -t 20; head -c 400000000 /dev/zero | {shlex.join(CARDSIGHT)} hint -"
+    done = subprocess.run(["bash", "-c", capped], **PIPES)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "line 1: The line is longer than the limit" in done.stderr
