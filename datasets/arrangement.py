@@ -39,8 +39,8 @@ class Habits:
     seed: int = 0
 
     @staticmethod
-    def random(rng: Rng, aspect: float, rank_foot: float = 0.17) -> Habits:
-        """`rank_foot` is how much of a buried card must show for its rank to be read."""
+    def random(rng: Rng, aspect: float, suit_y: float = 0.2) -> Habits:
+        """Fans show each card at least down to `suit_y`, the middle of its suit sign, without which no one could name it."""
         row, beside = -rng.uniform(1.1, 1.6), rng.uniform(0, 0.5)
         stock, waste, homes = (0.0, row), (1.0, row), [(x, row) for x in (3.0, 4.0, 5.0, 6.0)]
         match pick(rng, ("usual", "usual", "usual", "right", "swapped", "below", "beside")):
@@ -55,7 +55,7 @@ class Habits:
         return Habits(
             pitch=aspect * rng.uniform(1.1, 1.5),
             down_step=rng.uniform(0.09, 0.25) if rng.random() < 0.85 else 0.004,
-            up_step=rank_foot + rng.uniform(0.04, 0.15),
+            up_step=suit_y + rng.uniform(0.02, 0.12),
             waste_step=rng.uniform(0.2, 0.28) if rng.random() < 0.5 else 0,
             stock_at=stock if rng.random() < 0.85 else None,
             waste_at=waste,

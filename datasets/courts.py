@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from cardsight.datasets.paint import Colour, Picture, fill, filled, oval, stamp, stroke, resized
+from cardsight.datasets.paint import Colour, Picture, fill, filled, oval, resized, stamp, stroke
 
 _WIDTH, _HEIGHT = 240, 400
 _INK, _GOLD, _SKIN = (52, 38, 34), (70, 186, 238), (196, 218, 248)

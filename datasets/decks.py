@@ -70,9 +70,8 @@ class Deck(ABC):
 class PrintedDeck(Deck):
     """Somebody's artwork."""
 
-    def __init__(self, pictures: DeckPictures, height: int, aspect: float | None = None) -> None:
-        shape = pictures.back.shape
-        width = height * (aspect or shape[1] / shape[0])
+    def __init__(self, pictures: DeckPictures, height: int) -> None:
+        width = height * pictures.back.shape[1] / pictures.back.shape[0]
         super().__init__(resized(pictures.back, width, height), pictures.alphabet, pictures.index)
         self._pictures = pictures
 
@@ -179,11 +178,11 @@ def house_deck(height: int = 420) -> Deck:
 
 def random_design(rng: Rng, art: Artwork, aspect: float) -> Design:
     jumbo = rng.random() < 0.2
-    rank_height = rng.uniform(0.14, 0.22) if jumbo else rng.uniform(0.068, 0.13)
-    suit_height = rank_height * rng.uniform(0.55, 1)
-    rank_width = rank_height * rng.uniform(0.55, 0.95)
-    x = max(rank_width * 0.6, suit_height * 0.45) + rng.uniform(0.008, 0.035)
-    rank_y = rank_height / 2 + rng.uniform(0.025, 0.06)
+    rank_height = rng.uniform(0.14, 0.22) if jumbo else rng.uniform(0.065, 0.14)
+    suit_height = rank_height * rng.uniform(0.45, 1)
+    rank_width = rank_height * rng.uniform(0.42, 0.98)
+    x = max(rank_width * 0.6, suit_height * 0.45) + rng.uniform(0.002, 0.038)
+    rank_y = rank_height / 2 + rng.uniform(0.01, 0.06)
     suit_y = rank_y + (rank_height + suit_height) / 2 + rank_height * rng.uniform(0.05, 0.3)
     clear = x + max(rank_width, suit_height * 0.9) / 2  # the index's inner edge
     pip_height = rng.uniform(0.08, 0.12) if jumbo else rng.uniform(0.11, 0.2)
@@ -207,7 +206,7 @@ def random_design(rng: Rng, art: Artwork, aspect: float) -> Design:
         index=IndexPlace(x / aspect, rank_y, suit_y, rank_height, rng.random() < (0.25 if jumbo else 0.55)),
         alphabet=alphabet if use_font else "english",
         rank_width=rank_width,
-        squeeze=rng.uniform(0.7, 1.1) if use_font else 1,
+        squeeze=rng.uniform(0.55, 1.1) if use_font else 1,
         bold=pick(rng, (0, 0, 0, 2, 4)) if use_font else 0,
         suit_height=suit_height,
         suit_squeeze=rng.uniform(0.75, 1.05),
@@ -224,11 +223,11 @@ def random_design(rng: Rng, art: Artwork, aspect: float) -> Design:
     )
 
 
-def random_deck(rng: Rng, art: Artwork, height: int, printed: float = 0.22) -> Deck:
-    """A new deck each time; `printed` is the share that are somebody's artwork, with any back."""
+def random_deck(rng: Rng, art: Artwork, height: int) -> Deck:
+    """A new deck each time: mostly a drawn one, and sometimes somebody's artwork with any back."""
     aspect = rng.uniform(0.62, 0.73) if rng.random() < 0.85 else rng.uniform(0.54, 0.8)
     width = round(height * aspect)
-    if art.decks and rng.random() < printed:
+    if art.decks and rng.random() < 0.22:
         pictures = pick(rng, art.decks)
         return PrintedDeck(replace(pictures, back=random_back(rng, art, width, height, (250, 250, 250))), height)
     design = random_design(rng, art, aspect)

@@ -16,13 +16,12 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-import cv2
 import numpy as np
 import resvg_py
 from PIL import Image, ImageDraw, ImageFont
 from tqdm import tqdm
 
-from cardsight.datasets.artwork import IndexPlace
+from cardsight.datasets.ink import FACE_HEIGHT, measure_index, pip_mask
 from cardsight.datasets.paint import Picture, trimmed
 from cardsight.engine.cards import DECK, SUIT_SYMBOLS, Card
 from cardsight.engine.lettering import LETTERS
@@ -50,7 +49,6 @@ ALPHABET_OF = {
     "Атласные": "russian",
 }
 _NOT_FOR_RANKS = ("italic", "oblique", "math", "symbol", "d050", "z003", "chorus", "thin", "light", "-100-", "-200-")
-_HEIGHT = 336  # of a stored card, in pixels
 
 
 def fetch(folder: Path) -> None:
@@ -80,7 +78,7 @@ def _flat(card: Image.Image) -> Image.Image:
 def _decks(packages: Path) -> Iterator[tuple[str, dict[str, Image.Image]]]:
     for path in sorted(packages.glob("debian/**/cards/*.svgz")):
         if path.stem not in UNUSABLE and not path.is_symlink():
-            sheet = _render(gzip.decompress(path.read_bytes()), 5 * _HEIGHT)
+            sheet = _render(gzip.decompress(path.read_bytes()), 5 * FACE_HEIGHT)
             cells = {str(card): (card.rank - 1, card.suit) for card in DECK} | {"back": (2, 4)}
             xs, ys = np.linspace(0, sheet.width, 14), np.linspace(0, sheet.height, 6)
             yield path.stem, {name: sheet.crop((xs[x], ys[y], xs[x + 1], ys[y + 1])) for name, (x, y) in cells.items()}
@@ -88,30 +86,7 @@ def _decks(packages: Path) -> Iterator[tuple[str, dict[str, Image.Image]]]:
     singles = [(react / name, js / "Red_Back.svg") for name in ("2color", "2color-bf", "4color-bf")]
     for folder, back in [*singles, (js, js / "Blue_Back.svg")]:
         files = {str(card): folder / f"{card}.svg" for card in DECK} | {"back": back}
-        yield folder.name, {name: _render(path.read_bytes(), _HEIGHT) for name, path in files.items()}
-
-
-def _blobs(face: Image.Image) -> tuple[Picture, Picture]:
-    """The patches of ink on a face: a map of their numbers, and x, y, width, height and area for each."""
-    pixels = np.asarray(face).min(axis=2)
-    _, numbers, stats, _ = cv2.connectedComponentsWithStats((pixels < 0.7 * np.median(pixels)).astype(np.uint8))
-    return numbers, stats
-
-
-def measure_index(three: Image.Image) -> IndexPlace:
-    """On a three, the index is all the ink in the upper left corner: the rank, and the suit below it."""
-    width, height = three.size
-    boxes = [box for box in _blobs(three)[1][1:] if box[4] > 60 and box[1] + box[3] < 0.5 * height]
-    rank, suit = sorted((box for box in boxes if box[0] + box[2] < 0.36 * width), key=lambda box: -box[4])[:2]
-    rank, suit = sorted((rank, suit), key=lambda box: box[1])
-    four = any(box[0] > 0.7 * width and abs(box[1] - rank[1]) < 4 and abs(box[3] - rank[3]) < 4 for box in boxes)
-    rank_y, suit_y = (float(box[1] + box[3] / 2) / height for box in (rank, suit))
-    return IndexPlace(float(rank[0] + rank[2] / 2) / width, rank_y, suit_y, float(rank[3]) / height, four)
-
-
-def _pip(two: Image.Image) -> Picture:
-    numbers, stats = _blobs(two.crop((0, 0, two.width, two.height // 2)))
-    return trimmed((numbers == 1 + np.argmax(stats[1:, 4])).astype(np.uint8) * 255)
+        yield folder.name, {name: _render(path.read_bytes(), FACE_HEIGHT) for name, path in files.items()}
 
 
 def _glyph(font: ImageFont.FreeTypeFont, text: str) -> Picture | None:
@@ -140,9 +115,12 @@ def prepare_decks(packages: Path, out: Path) -> None:
         (folder := half / "decks" / name).mkdir(parents=True, exist_ok=True)
         for key, picture in pictures.items():
             picture.save(folder / f"{key}.png", compress_level=1)
-        facts = {"alphabet": ALPHABET_OF.get(name, "english"), "index": asdict(measure_index(pictures["3S"]))}
+        facts = {
+            "alphabet": ALPHABET_OF.get(name, "english"),
+            "index": asdict(measure_index(np.asarray(pictures["3S"]))),
+        }
         (folder / "deck.json").write_text(json.dumps(facts))
-        _save_masks(half / "suits" / name, [_pip(pictures[str(Card.of(2, suit))]) for suit in range(4)])
+        _save_masks(half / "suits" / name, [pip_mask(np.asarray(pictures[str(Card.of(2, suit))])) for suit in range(4)])
 
 
 def prepare_fonts(packages: Path, out: Path) -> None:

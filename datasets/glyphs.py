@@ -58,7 +58,7 @@ class Pen:
     @staticmethod
     def random(rng: Rng) -> Pen:
         forms = int(rng.integers(1 << 50)) if rng.random() < 0.75 else 0
-        return Pen(rng.uniform(0.42, 0.7), rng.uniform(0.07, 0.2), rng.uniform(0.2, 0.55), rng.random() < 0.8, forms)
+        return Pen(rng.uniform(0.33, 0.72), rng.uniform(0.07, 0.2), rng.uniform(0.2, 0.55), rng.random() < 0.8, forms)
 
 
 def rank_mask(letter: str, pen: Pen) -> Picture:

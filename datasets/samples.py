@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from cardsight.datasets.arrangement import Habits, Placed, arrange, scatter
-from cardsight.datasets.artwork import Artwork
-from cardsight.datasets.decks import Deck, random_deck
+from cardsight.datasets.artwork import Artwork, DeckPictures
+from cardsight.datasets.decks import Deck, PrintedDeck, random_deck
 from cardsight.datasets.hands import Hand
 from cardsight.datasets.optics import Light, view, zoomed
 from cardsight.datasets.paint import Picture, Rng, log_uniform, mapped, pick
@@ -31,9 +31,11 @@ def random_painter(rng: Rng, deck: Deck) -> Painter:
     return Painter(deck, rng.uniform(0.05, 0.55), rng.uniform(0.03, 0.4), (rng.uniform(-1, 1), rng.uniform(-1, 1)))
 
 
-def sample(rng: Rng, art: Artwork, size: int = 256, printed: float = 0.22) -> Sample:
+def sample(rng: Rng, art: Artwork, size: int = 256, own: DeckPictures | None = None) -> Sample:
+    """With an `own` deck the scene shows that one, and otherwise a new one."""
     spacing = log_uniform(rng, 5.5, 17)
-    deck = random_deck(rng, art, round(max(130, 11 * spacing)), printed)
+    detail = round(max(130, 11 * spacing))
+    deck = PrintedDeck(own, detail) if own else random_deck(rng, art, detail)
     assert deck.index
     spacing *= max(1, (deck.index.suit_y - deck.index.rank_y) / 0.14) ** 0.6  # a jumbo index on a card of usual size
     unit = height = min(spacing / (deck.index.suit_y - deck.index.rank_y), 200)
@@ -96,7 +98,7 @@ def _crowded_table(rng: Rng, deck: Deck) -> list[Placed]:
             habits, up_step=0.003, down_step=rng.uniform(0, 0.012), pitch=habits.pitch * rng.uniform(1, 1.3)
         )
     placed = arrange(position, habits)
-    if rng.random() < 0.3:  # a card due to be turned up, a joker, a back among the faces
+    if rng.random() < 0.18:  # a card due to be turned up, a joker, a back among the faces
         placed = [
             replace(p, face_up=False) if (luck := rng.random()) < 0.15 else replace(p, card=None) if luck < 0.2 else p
             for p in placed

@@ -46,7 +46,7 @@ class Stage:
         height = size[1] // 3
         deck: Deck = PrintedDeck(pick(rng, art.decks), height) if art.decks else random_deck(rng, art, height)
         assert deck.index
-        habits = Habits.random(rng, deck.aspect, deck.index.rank_y + deck.index.rank_height / 2)
+        habits = Habits.random(rng, deck.aspect, deck.index.suit_y)
         surface = random_surface(rng, art, *size)
         add_clutter(rng, art, surface, size[1] / 7, int(rng.integers(3)))
         heading = pick(rng, (0, 0, 180, 90, 270) if any_side else (0, 0, 180)) + rng.normal(0, 4)

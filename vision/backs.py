@@ -55,8 +55,9 @@ def count_down(columns: Mapping[int, Pile]) -> dict[int, int | None]:
         if uppermost < 0.04:  # squared, or a single card
             counts[index] = int(not pile.faces)
             continue
-        odds = np.array([min(piece.strength, 0.97) for piece in backs])[places < uppermost]
-        edges = [_edges(places[places < uppermost], odds, uppermost / count, count) for count in _COUNTS]
+        buried = places < uppermost - 0.035
+        odds = np.array([min(piece.strength, 0.97) for piece in backs])[buried]
+        edges = [_edges(places[buried], odds, uppermost / count, count) for count in _COUNTS]
         total = _COUNTS + (not pile.faces)
         as_dealt = np.where(total > index, -3.5, -0.8 * (total < index))
         fits[index] = edges + as_dealt - np.minimum(5, (np.log(uppermost / _COUNTS / _STEPS) / 0.36) ** 2)

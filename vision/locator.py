@@ -14,7 +14,7 @@ from cardsight.vision.runtime import Network
 INDEX, FACE_END, BACK_END = range(3)
 RANK, SUIT, LEFT, RIGHT, CENTRE = range(5)
 _DEEPEST_STRIDE = 32
-_FAINTEST = (0.2, 0.3, 0.3)  # for each kind; the reader gives indices a second look
+_FAINTEST = (0.12, 0.3, 0.25)  # for each kind; the reader gives indices a second look
 _SAME_MARK_PX = 4.5
 
 
@@ -54,14 +54,18 @@ class Locator:
         """Look at the picture at a scale from 0.5 up. The marks are in the picture's own pixels."""
         size = np.maximum(1, np.round(np.array(picture.shape[1::-1]) * scale)).astype(int)
         seen = cv2.resize(picture, size.tolist(), interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_LINEAR)
-        right, below = (-size % _DEEPEST_STRIDE).tolist()
-        seen = cv2.copyMakeBorder(brightened(seen), 0, below, 0, right, cv2.BORDER_CONSTANT)
-        batch = np.multiply(np.stack(cv2.split(seen))[None], np.float32(1 / 255), dtype=np.float32)
-        cells = self._network(batch)[0]
+        cells = self._network(locator_input(seen))[0]
         found = [_merged(cells[4 + kind], cells[7:], kind) for kind in (INDEX, FACE_END, BACK_END)]
         kinds = np.repeat(range(3), [len(scores) for scores, _ in found])
         scores, points = (np.concatenate(part) for part in zip(*found, strict=True))
         return Marks(kinds, scores, points).scaled(picture.shape[1::-1] / size)
+
+
+def locator_input(picture: Array) -> Array:
+    """A batch of one, padded to the deepest stride."""
+    below, right = (-side % _DEEPEST_STRIDE for side in picture.shape[:2])
+    padded = cv2.copyMakeBorder(brightened(picture), 0, below, 0, right, cv2.BORDER_CONSTANT)
+    return np.multiply(np.stack(cv2.split(padded))[None], np.float32(1 / 255), dtype=np.float32)
 
 
 def _merged(scores: Array, points: Array, kind: int) -> tuple[Array, Array]:

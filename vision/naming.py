@@ -14,6 +14,7 @@ from cardsight.vision.patches import Array
 from cardsight.vision.pieces import Piece
 from cardsight.vision.reader import Glyphs
 
+FITS = np.array([[card.fits_on(parent) for parent in DECK] for card in DECK], float)
 _ALPHABETS = np.array([[LETTERS.index(letter) for letter in alphabet] for alphabet in ALPHABETS.values()])
 _ALPHABET_PRIOR = np.array([0 if name == "english" else -3 for name in ALPHABETS])
 _SLIP = 5e-4  # no index is trusted beyond this, since the reader has never met this deck

@@ -14,6 +14,7 @@ from cardsight.vision.reader import Glyphs, IndexReader
 
 _BEST_GAUGE = 10.5  # as the locator sees it
 _FIRST_LOOKS = (700, 1500, 330, 3000)  # sides of a square with the area at which to search, in this order
+_THUMBNAIL = (160, 160)
 _MOST_PIXELS = 3000**2
 _MOST_INDICES = 260  # a whole four-corner deck has 208
 
@@ -26,6 +27,7 @@ class Survey:
     glyphs: Glyphs
     ends: Marks
     mirrored: bool
+    thumbnail: Array  # of the whole picture
 
     @property
     def strong(self) -> Array:
@@ -74,9 +76,10 @@ class Surveyor:
         if (glyphs.mirrored.clip(-4, 4) * glyphs.real * indices.scores).sum() > 1:
             mirrored = not mirrored
             glyphs = self._reader.read(halves[level], indices.points, mirrored)
-        likely = indices.scores * glyphs.real > 0.12
+        likely = indices.scores * glyphs.real > 0.08
         ends = marks[marks.kinds != INDEX]
-        return Survey(indices[likely].scaled(2**level), glyphs[likely], ends.scaled(2**level), mirrored)
+        thumbnail = cv2.resize(halves[level], _THUMBNAIL, interpolation=cv2.INTER_NEAREST)
+        return Survey(indices[likely].scaled(2**level), glyphs[likely], ends.scaled(2**level), mirrored, thumbnail)
 
 
 def _scale_for(gauge: float, picture: Array) -> float:

@@ -8,22 +8,22 @@ from pathlib import Path
 
 import numpy as np
 
-from cardsight.engine.cards import DECK
 from cardsight.engine.layout import ColumnView, Layout
 from cardsight.engine.moves import HOME, STOCK, WASTE
 from cardsight.engine.position import COLUMNS, Position
 from cardsight.vision.backs import believable_backs, count_down
-from cardsight.vision.doubts import Scene, find_doubts
-from cardsight.vision.naming import Name, likelihoods, settle
+from cardsight.vision.doubts import find_doubts
+from cardsight.vision.naming import FITS, Name, likelihoods, settle
 from cardsight.vision.patches import Array
+from cardsight.vision.phantoms import believable_faces
 from cardsight.vision.pieces import Piece, find_pieces
 from cardsight.vision.piles import Pile, find_piles
 from cardsight.vision.plane import Plane
 from cardsight.vision.reading import Detection, Doubt, Reading, Viewpoint
+from cardsight.vision.scene import Scene
 from cardsight.vision.seating import Seating, seatings
 from cardsight.vision.survey import Survey, Surveyor
 
-_FITS = np.array([[card.fits_on(parent) for parent in DECK] for card in DECK], float)
 _LEGAL_ODDS = 12  # how much likelier a card is for fitting its neighbour in a run
 _KNOWN_ODDS = 30  # and for being where the game last had it
 _WORST_SEATING = 26
@@ -43,7 +43,7 @@ def interpret(survey: Survey, size: tuple[int, int], known: Position | None = No
     if not survey.spacing:
         return Reading(doubts=(Doubt("No playing cards can be seen; come closer, or add light."),))
     plane, everything = find_pieces(survey)
-    faces = [piece for piece in everything if _believable(piece)]
+    faces = believable_faces(everything, survey.glyphs, plane.aspect)
     if not faces:
         return Reading(doubts=(Doubt("No card can be read; come closer, or add light."),))
     cards, nothing = likelihoods(faces, survey.glyphs)
@@ -54,8 +54,8 @@ def interpret(survey: Survey, size: tuple[int, int], known: Position | None = No
     seating = ways[0] if ways and _is_klondike(ways[0], known) else None
     if seating:
         names = dict(zip(faces, settle(cards * _context(seating, faces, cards, known), nothing), strict=True))
-    faint = [piece for piece in everything if piece.face_up and not _believable(piece)]
-    doubts = find_doubts(Scene(size, survey, plane, names, faint, ways if seating else []))
+    faint = [piece for piece in everything if piece.face_up and piece not in names]
+    doubts = find_doubts(Scene(size, survey, plane, names, faint, ways if seating else [], known is not None))
     seat = seating.seat if seating else 1
     origin, towards_player = plane.to_picture(np.array([0, 1j * seat]))
     x, y = towards_player - origin
@@ -67,10 +67,6 @@ def interpret(survey: Survey, size: tuple[int, int], known: Position | None = No
         dict(_places(seating, plane)) if seating else {},
         Viewpoint(survey.spacing, plane.tilt(0), turn, survey.mirrored, survey.gauge),
     )
-
-
-def _believable(piece: Piece) -> bool:
-    return bool(piece.indices) and piece.strength > 0.55
 
 
 def _is_klondike(seating: Seating, known: Position | None) -> bool:
@@ -85,8 +81,8 @@ def _context(seating: Seating, faces: list[Piece], cards: Array, known: Position
     odds, rows = np.ones_like(cards), {piece: row for row, piece in enumerate(faces)}
     for index, pile in seating.columns.items():
         for parent, child in pairwise(rows[piece] for piece in pile.faces):
-            odds[child] *= 1 + _LEGAL_ODDS * _FITS @ cards[parent]
-            odds[parent] *= 1 + _LEGAL_ODDS * cards[child] @ _FITS
+            odds[child] *= 1 + _LEGAL_ODDS * FITS @ cards[parent]
+            odds[parent] *= 1 + _LEGAL_ODDS * cards[child] @ FITS
         if known:
             for piece in pile.faces:
                 odds[rows[piece], [card.number for card in known.columns[index].up]] *= _KNOWN_ODDS

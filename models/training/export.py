@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-import shutil
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import onnx
 from torch import nn
 from ultralytics.engine.exporter import Exporter
 
+from cardsight.datasets.artwork import Artwork
+from cardsight.datasets.samples import sample
+from cardsight.models.training.quantise import quantise
 from cardsight.vision.patches import CROP_HEIGHT, CROP_WIDTH
+
+_CALIBRATION_SCENES = 60
 
 
 def export(networks: nn.ModuleDict, out: Path) -> None:
-    for name, task, size in (("locator", "pose", (256, 256)), ("reader", "classify", (CROP_HEIGHT, CROP_WIDTH))):
-        with tempfile.TemporaryDirectory() as folder:
-            model = networks[name]
-            model.task, model.pt_path = task, str(Path(folder, f"{name}.pt"))
-            options = {"format": "onnx", "dynamic": True, "imgsz": size, "opset": 17, "device": "cpu"}
-            graph = onnx.load(Exporter(overrides=options)(model=model))
-            del graph.metadata_props[:]  # it names the day and the folder
-            onnx.save(graph, Path(folder, "bare.onnx"))
-            shutil.move(Path(folder, "bare.onnx"), out / f"{name}.onnx")
+    export_model(networks["locator"], "pose", (256, 256), out / "locator.onnx")
+    rng = np.random.default_rng(0)
+    quantise(out / "locator.onnx", [sample(rng, Artwork()).picture for _ in range(_CALIBRATION_SCENES)])
+    export_model(networks["reader"], "classify", (CROP_HEIGHT, CROP_WIDTH), out / "reader.onnx")
+
+
+def export_model(model: nn.Module, task: str, size: tuple[int, int], path: Path, dynamic: bool = True) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        model.task, model.pt_path = task, str(Path(folder, "model.pt"))
+        options = {"format": "onnx", "dynamic": dynamic, "imgsz": size, "batch": 1, "opset": 17, "device": "cpu"}
+        graph = onnx.load(Exporter(overrides=options)(model=model))
+    del graph.metadata_props[:]  # it names the day and the folder
+    onnx.save(graph, path)

@@ -7,6 +7,7 @@ mixed precision on a processor.
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from cardsight.models.training.lessons import locator_loss, reader_loss
 from cardsight.models.training.networks import build_locator, build_reader
 from cardsight.vision.patches import Array
 
+SHIPPED = Path(__file__).with_name("weights.pt")  # what the shipped ONNX files were exported from
 _POOL = 6000  # scenes kept in memory; each is used a few times before a new one replaces it
 _NEW_PER_STEP = 4
 _WINDOWS, _CROPS = 20, 128
@@ -94,5 +96,5 @@ def train(networks: nn.ModuleDict, scenes: Callable[[Rng], Sample], schedule: Sc
             steady.update_parameters(networks)
         progress.set_postfix(locator=locator.loss, reader=reader.loss, refresh=False)
         if step % 100 == 99 or step == schedule.steps - 1:
-            torch.save(steady.module.state_dict(), draft := checkpoint.with_suffix(".part"))
+            torch.save(deepcopy(steady.module).half().state_dict(), draft := checkpoint.with_suffix(".part"))
             draft.replace(checkpoint)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from torch import Tensor, nn
-from ultralytics.nn.tasks import ClassificationModel, PoseModel
+from ultralytics.nn.tasks import ClassificationModel, DetectionModel, PoseModel
 
 from cardsight.engine.lettering import LETTERS
 
@@ -39,6 +39,11 @@ def build_locator() -> nn.Module:
     nn.init.constant_(head.cv3[0].bias, -4)
     model.names = dict(enumerate(("index", "face end", "back end")))
     return model
+
+
+def build_stock_yolo() -> nn.Module:
+    """An untrained YOLO11n with a class for each card, which is what other card readers run. For timing only."""
+    return DetectionModel("yolo11n.yaml", nc=52, verbose=False)
 
 
 def build_reader() -> nn.Module:

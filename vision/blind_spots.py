@@ -1,0 +1,78 @@
+"""Where no card was found, but one could lie unseen: past the picture's edge, or under a hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cardsight.engine.position import COLUMNS
+from cardsight.vision.patches import Array
+from cardsight.vision.reading import Doubt
+from cardsight.vision.scene import Scene
+
+_PATCH = np.add.outer(np.linspace(-0.2, 0.2, 5), 1j * np.linspace(-0.2, 0.2, 5)).ravel()
+_ROW_ABOVE = -1.3j  # from the heads of the columns to the usual row of the other piles
+
+
+def find_blind_spots(scene: Scene) -> Iterator[Doubt]:
+    seating, seat = scene.seating, scene.seating.seat
+    empty = {index: seating.place(index) * seat for index in range(COLUMNS) if index not in seating.columns}
+    for index, point in empty.items():
+        if not scene.in_view(point):
+            yield scene.doubt(f"Column {index + 1} is out of view; move the camera back.", index, point)
+    for index, pile in seating.columns.items():
+        if not pile.pieces[0].whole and not scene.in_view((pile.head - 0.55j) * seat):
+            yield scene.doubt(f"Column {index + 1} starts out of view; move the camera back.", index, pile.head * seat)
+    if scene.followed:
+        return
+    spare = [point * seat for point in _spare_places(scene)]
+    for point in (*_other_end(scene), *spare):
+        if not scene.in_view(point):
+            yield scene.doubt("A pile may lie out of view; move the camera back.", None, point)
+    beyond = [(pile.foot + 0.85j) * seat for pile in seating.columns.values()]
+    if table := [_colour(scene, point) for point in (*beyond, *empty.values(), *spare) if scene.in_view(point)]:
+        for point in (*empty.values(), *spare):
+            blank_card = any(piece.whole and abs(piece.centre - point) < 0.5 for piece in scene.faint)
+            if scene.in_view(point) and not blank_card and _unlike(_colour(scene, point), np.array(table)):
+                yield scene.doubt("Something lies where a pile could be; move it away.", None, point)
+
+
+def _other_end(scene: Scene) -> Iterator[complex]:
+    """An end of the row is only taken to be empty; unless other piles mark it, the columns may go on at the other."""
+    seating = scene.seating
+    first, last = min(seating.columns), max(seating.columns)
+    lanes = [seating.lane(pile) for pile in (seating.stock, seating.waste, *seating.foundations) if pile]
+    if first > 0 and min(lanes, default=first) > 0.5:
+        yield seating.place(last + 1) * seating.seat
+    if last < COLUMNS - 1 and max(lanes, default=last) < COLUMNS - 1.5:
+        yield seating.place(first - 1) * seating.seat
+
+
+def _spare_places(scene: Scene) -> list[complex]:
+    """Where the waste or a foundation could lie that was not found, from the seat."""
+    seating = scene.seating
+    piles = [pile for pile in (*seating.foundations, seating.waste, seating.stock) if pile]
+    dealt = len(seating.columns) == COLUMNS and all(len(pile.faces) == 1 for pile in seating.columns.values())
+    if (seating.waste and len(seating.foundations) == 4) or (dealt and not piles):
+        return []
+    drops = [(pile.head - seating.place(seating.lane(pile))).imag * 1j for pile in piles]
+    drop = drops[0] if seating.foundations else next((drop for drop in drops if drop.imag < -0.6), _ROW_ABOVE)
+    taken = [piece.centre * seating.seat for pile in (*piles, *seating.columns.values()) for piece in pile.pieces]
+    row = [seating.place(lane) + drop for lane in range(COLUMNS)]
+    return [point for point in row if min(abs(point - centre) for centre in taken) > 0.7]
+
+
+def _colour(scene: Scene, point: complex) -> Array:
+    """The log of the usual blue, green and red round a point."""
+    thumbnail = scene.survey.thumbnail
+    size = np.array(thumbnail.shape[1::-1])
+    x, y = (scene.plane.to_picture(point + _PATCH) * size / scene.size).astype(int).clip(0, size - 1).T
+    return np.asarray(np.log(np.median(thumbnail[y, x], axis=0) + 20))
+
+
+def _unlike(colour: Array, table: Array) -> bool:
+    """Whether it differs from most of the table. Shadows change lightness alone, so hue counts for far more."""
+    change = colour - table
+    lightness = change.mean(1)
+    return bool(np.percentile(np.hypot(np.ptp(change, axis=1) / 0.2, lightness / 0.7), 40) > 1)
