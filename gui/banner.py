@@ -108,11 +108,12 @@ class Note(_Strip):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Note")
-        self.setFixedHeight(42)
         self.words = _Fitted("note", 0.42)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(42, 2, 8, 2)
-        row.addWidget(self.words)
+        self._row = QHBoxLayout(self)
+        self._row.addWidget(self.words)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._row.setContentsMargins(self.height(), 2, 8, 2)
 
     def show_note(self, text: str, tone: Tone) -> None:
         self._set_tone(tone)

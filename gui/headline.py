@@ -45,7 +45,8 @@ class Headline:
     @property
     def spoken(self) -> str:
         """Passing states are not worth the interruption."""
-        return "" if self.tone in (Tone.CALM, Tone.DOUBT) else f"{sentence(self.title)} {self.detail}".strip()
+        passing = self.tone is Tone.CALM or (self.tone is Tone.DOUBT and not self.move)
+        return "" if passing else f"{sentence(self.title)} {self.detail}".strip()
 
 
 def headline(state: State, hint: Hint | None, verdict: Verdict | None, show: bool, can_ask: bool) -> Headline:
@@ -73,10 +74,13 @@ def headline(state: State, hint: Hint | None, verdict: Verdict | None, show: boo
         return Headline("The table is unclear", state.message, Tone.DOUBT, ("adopt",))
     if state.status is not Status.FOLLOWING:
         return Headline("Checking the table…", state.message or "Keep your hands clear for a moment.", Tone.DOUBT)
-    if (misfits := game.position.misfits()) and not any(step.kept for step in game.steps):
-        return Headline("These cards do not fit", f"{sentence(misfits[0])} Click a card to correct it.", Tone.ALARM)
     advice = _advice(state, game, hint, verdict, show, can_ask)
-    if state.photo and state.reading and state.reading.doubts and advice.move:
+    misfits = [] if any(step.kept for step in game.steps) else game.position.misfits()
+    if misfits and not game.moves:
+        return Headline("These cards do not fit", f"{sentence(misfits[0])} Click a card to correct it.", Tone.ALARM)
+    if misfits and advice.tone is not Tone.CALM:
+        return replace(advice, detail=f"Only if the cards are read right: {misfits[0]}.", tone=Tone.DOUBT)
+    if state.photo and state.reading and state.reading.doubts and advice.tone is not Tone.CALM:
         return replace(advice, detail=f"Only if the photo is read right. {advice.detail}", tone=Tone.DOUBT)
     return advice
 
@@ -88,11 +92,11 @@ def take_back(game: Snapshot) -> Headline:
     source = source_of(step.before, card) if card else None
     if card is None or source is None:
         title = "Put the stock and the waste back as they were" if step.move else "The last step was a correction"
-        return Headline(title, "", Tone.PAUSE, ("strike",))
+        return Headline(title, "", Tone.HINT, ("strike",))
     where = {HOME: "its foundation", WASTE: "the waste"}.get(source, f"column {source + 1}")
     first = "Turn the card beneath face down first. " if step.move and turns_up(step.before, step.move) else ""
     detail = f"{first}The score follows as soon as it lies there."
-    return Headline(f"Put the {card.name} back on {where}", detail, Tone.PAUSE, ("strike",), Move(card, source))
+    return Headline(f"Put the {card.name} back on {where}", detail, Tone.HINT, ("strike",), Move(card, source))
 
 
 def note(state: State, settings: Settings) -> tuple[str, Tone]:
@@ -103,7 +107,7 @@ def note(state: State, settings: Settings) -> tuple[str, Tone]:
     usual = {
         Mode.IDLE: _PRIVATE,
         Mode.TABLE: "If a card is read wrongly, click it on the small board." if game and not game.over else _PRIVATE,
-        Mode.SCREEN: stock_words(game.position) if game and game.rules.thoughtful else "Drag a card, or tap it.",
+        Mode.SCREEN: stock_words(game.position, game.rules) if game and not state.paused else "",
         Mode.TRIAL: "You are trying a line. Nothing is revealed or saved; press T to come back.",
     }
     lines = (

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QWidget
 
 from cardsight.engine.cards import Card
+from cardsight.engine.moves import Move
 from cardsight.gui import overlay
 from cardsight.gui.art import SMOOTH, image_of
 from cardsight.gui.headline import Headline
@@ -37,6 +38,7 @@ class PictureView(QWidget):
         self._picture: Array | None = None
         self._image: QImage | None = None
         self._layer: QPixmap | None = None
+        self._aimed: tuple[Move, Reading] | None = None  # the move on show, and the reading that places its arrow
         self._reading, self._headline, self._names, self._dim = Reading(), Headline(), True, False
 
     def show_picture(self, picture: Array | None) -> None:
@@ -54,6 +56,12 @@ class PictureView(QWidget):
         if reading.layout and reading.viewpoint:
             self._face(reading.viewpoint)
         self._reading, self._headline = _steadied(reading, self._reading), headline
+        # A hand that reaches for the card must not make the arrow jump or vanish.
+        move, aimed = headline.move, self._aimed
+        if move is None:
+            self._aimed = None
+        elif not aimed or aimed[0] != move or _ends(self._reading, move) >= _ends(aimed[1], move) + state.busy:
+            self._aimed = move, self._reading
         self._names, self._dim, self._layer = names, dim, None
         self.update()
 
@@ -64,8 +72,10 @@ class PictureView(QWidget):
 
     @property
     def arrow(self) -> Arrow | None:
-        move = self._headline.move
-        return arrow_for(self.seen, move) if move else None
+        if self._aimed is None or self._picture is None:
+            return None
+        move, reading = self._aimed
+        return arrow_for(_mapped(reading, self._matrix(self._picture)), move)
 
     def _face(self, view: Viewpoint) -> None:
         if view.mirrored != self.mirrored or abs((view.turn - self.turn + 180) % 360 - 180) > _LOOSE_DEGREES:
@@ -129,6 +139,10 @@ class PictureView(QWidget):
         found = overlay.detection_at(self.seen, np.array([event.position().x(), event.position().y()]))
         if found and isinstance(found.face, Card) and found.pile is not None:
             self.card_clicked.emit(found.pile, found.face)
+
+
+def _ends(reading: Reading, move: Move) -> int:
+    return sum(outline is not None for outline in reading.arrow(move))
 
 
 def _mapped(reading: Reading, matrix: Array) -> Reading:

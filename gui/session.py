@@ -15,6 +15,7 @@ from cardsight.engine import deals
 from cardsight.engine.cards import Card
 from cardsight.engine.errors import CardsightError
 from cardsight.engine.events import Event
+from cardsight.engine.game import Game
 from cardsight.engine.hint import Hint
 from cardsight.engine.moves import HOME, Move, source_of
 from cardsight.engine.position import Position
@@ -165,9 +166,11 @@ class Session(QObject):
 
     def try_line(self, first: Move | None = None, position: Position | None = None) -> None:
         """From the game on show, unless a position is given."""
-        rules, start = self.rules, position or (self.state.game and self.state.game.position)
-        if start:
-            self.send(lambda worker: worker.try_line(rules, start))
+        rules, game = self.rules, self.state.game
+        if position:
+            self.send(lambda worker: worker.try_line(Game(rules, position)))
+        elif game and not game.over:
+            self.send(lambda worker: worker.try_line(game.replayed()))
             if first:
                 self.play(first)
 

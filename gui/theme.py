@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFont, QFontInfo, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from cardsight.gui.headline import Tone
@@ -38,6 +38,7 @@ DARK = Colours(
     "#15191e", "#20262d", "#39424c", "#edf0f3", "#a0abb7", "#6cb0ff", "#174d35", "#56cf87", "#f2b544", "#ff7d75"
 )
 
+_SMALLEST_TEXT = 14  # pixels; the screen is an arm's length away
 _SHEET = """
 QPushButton {{ background: {panel}; border: 1px solid {line}; border-radius: 7px; padding: 6px 14px; }}
 QPushButton:hover, QPushButton:focus, QPushButton:checked {{ border-color: {accent}; }}
@@ -79,8 +80,9 @@ def apply_look(look: Look) -> None:
             # Without this, widgets under a style sheet ignore a new palette, and lose their fonts with a new sheet.
             app.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
             app.setStyle("Fusion")
-        app.setPalette(palette)
+            app.setFont(font(max(_SMALLEST_TEXT, QFontInfo(app.font()).pixelSize())))
         app.setStyleSheet(sheet)
+        app.setPalette(palette)  # last, or the change of sheet would put the old one back
 
 
 def blend(base: QColor, other: QColor, share: float) -> QColor:

@@ -124,6 +124,7 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.banner.setFixedHeight(round(0.13 * self.height()))
+        self.note.setFixedHeight(round(0.06 * self.height()))
         self.sidebar.setFixedWidth(round(0.28 * self.width()))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from cardsight.engine.cards import SUIT_SYMBOLS, Card, Slot
+from cardsight.engine.cards import Card, Slot
 from cardsight.engine.game import Step
 from cardsight.engine.moves import DRAW, HOME, Move
 from cardsight.engine.position import Column, Guess, Position
@@ -75,13 +75,11 @@ def slot_words(slot: Slot) -> str:
     return slot.name if isinstance(slot, Card) else "an unknown card"
 
 
-def stock_words(position: Position) -> str:
-    """The stock, as far as it has been seen."""
-    cards = " ".join(slot.symbol if isinstance(slot, Card) else "?" for slot in position.stock)
-    known = any(symbol in cards for symbol in SUIT_SYMBOLS)
-    return (
-        f"Stock: {counted(len(position.stock), 'card')}, pass {position.pass_number}" + f", next first: {cards}" * known
-    )
+def stock_words(position: Position, rules: Rules) -> str:
+    """In Thoughtful the stock may be looked through."""
+    words = f"Pass {position.pass_number}" + f" of {rules.passes}" * bool(rules.passes) + " through the stock"
+    cards = " ".join(slot.symbol for slot in position.stock if isinstance(slot, Card))
+    return f"{words}: {cards}" if rules.thoughtful and cards else f"{words}. Drag a card, or tap it."
 
 
 def table_words(position: Position) -> str:

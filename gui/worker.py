@@ -105,8 +105,8 @@ class Worker:
         screen = ScreenGame.dealt(rules, deal)
         self._main = ScreenSitting(Entry(screen.game, Place.SCREEN, screen.deal))
 
-    def try_line(self, rules: Rules, position: Position) -> None:
-        self._trial = ScreenSitting(Entry(Game(rules, position), Place.SCREEN), trial=True)
+    def try_line(self, game: Game) -> None:
+        self._trial = ScreenSitting(Entry(game, Place.SCREEN), trial=True)
 
     def come_back(self) -> None:
         self._trial = None

@@ -98,6 +98,7 @@ def test_settings_that_make_no_sense_give_way_to_the_defaults(data_folder):
     assert load_settings() == Settings(sounds=True)
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # its successor is not in every supported Qt
 def test_a_file_can_be_dropped(player, table, tmp_path):
     cv2.imwrite(str(tmp_path / "table.png"), table.pictures[0])
     data = QMimeData()
