@@ -66,5 +66,5 @@ def _noisy(rng: Rng, layout: Layout, noise: float) -> Layout:
         ColumnView() if n == hand else ColumnView(count(c.down), read(c.up)) for n, c in enumerate(layout.columns)
     )
     return Layout(
-        columns, () if hand == 7 else read(layout.waste), read(layout.foundations), layout.stock and hand != 8
+        columns, () if hand == 7 else read(layout.waste), read(layout.foundations), layout.stock and bool(hand != 8)
     )

@@ -8,7 +8,7 @@ from itertools import pairwise
 from cardsight.engine.cards import DECK, Card
 from cardsight.engine.layout import Layout
 from cardsight.engine.position import Position
-from cardsight.vision.settle import GLIMPSED, LONG
+from cardsight.vision.settle import LONG
 
 # Costs are in moves: a move that was made costs 1.
 _MISSING, _MOVED_OUT_OF_SIGHT, _MISCOUNT = 0.6, 3.0, 0.35
@@ -27,6 +27,7 @@ class Evidence:
         tops = sorted((face for face in layout.foundations if isinstance(face, Card)), key=weights.__getitem__)
         self.home = {card.suit: card.rank for card in tops}
         self.top = next((face for face in layout.waste[-1:] if isinstance(face, Card)), None)
+        self._backs_show = any(column.down for column in layout.columns)
         self._parents = {child: parent for run in self.runs for parent, child in pairwise(run)}
         implied = [card for suit, rank in self.home.items() for card in DECK[13 * suit : 13 * suit + rank]]
         self._at_home = [card for card in implied if card in tops or card not in weights]
@@ -42,7 +43,7 @@ class Evidence:
         }
         for card in self.slips:
             self.weights[card] = min(weights[card], _LOOK_ALIKE)
-        for card in self._ghosts(believed):
+        for card in (*self._ghosts(believed), *(card for card in self.slips if card in tops)):
             self.slips.add(card)
             self.weights[card] = min(weights[card], _GHOST)
 
@@ -61,11 +62,7 @@ class Evidence:
 
     def firm(self, cards: list[Card]) -> list[Card]:
         """Those of the misplaced cards that are reason enough to look for a move."""
-        return [
-            card
-            for card in cards
-            if self.weights[card] > 1 or (card not in self.column_of and self.weights[card] > GLIMPSED)
-        ]
+        return [card for card in cards if self.weights[card] > 1 or self.weights[card] == _UNDER_A_FOUNDATION]
 
     def moves_needed(self, position: Position, misplaced: list[Card]) -> int:
         """About how many moves are lacking. A card that already lies on the right parent travels with it."""
@@ -82,7 +79,7 @@ class Evidence:
         cost = sum(
             _MISCOUNT * min(2, abs(view.down - len(column.down)))
             for view, column in zip(self.layout.columns, position.columns, strict=True)
-            if view.down
+            if view.down is not None and (view.down or (view.up and self._backs_show))
         )
         return cost + sum(_MOVED_OUT_OF_SIGHT if card in moved else _MISSING for card in self.missing(position))
 
@@ -108,6 +105,10 @@ class Evidence:
                     below = (card.rank - 1, card.suit)
                     if not any(card.fits_on(other) or (other.rank, other.suit) == below for other in missing):
                         yield face, card
+        for face in self.layout.foundations:
+            if isinstance(face, Card) and face.rank > believed.home[face.suit]:
+                twins = (card for card in believed.foundations if card.rank == face.rank and card.red == face.red)
+                yield from ((face, card) for card in twins if card not in shown and card.suit not in self.home)
 
     def _ghosts(self, believed: Position) -> Iterator[Card]:
         for run, column in zip(self.runs, believed.columns, strict=True):

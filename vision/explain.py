@@ -15,20 +15,28 @@ from cardsight.engine.cards import DECK, Card, Slot, Unseen
 from cardsight.engine.events import Misread, Played, Seen, Undone
 from cardsight.engine.game import renamed
 from cardsight.engine.moves import HOME, WASTE, Move, carry_out, legal_moves, objection, source_of, takes
-from cardsight.engine.position import Position
+from cardsight.engine.position import STOCK_SIZE, Column, Position
 from cardsight.engine.rules import Rules
 from cardsight.vision.evidence import Evidence, on_table
 from cardsight.vision.settle import LONG
-from cardsight.vision.talon import IN_HAND, UNWATCHED, WATCHED, hop
-
-Act = Played | Seen | Misread | Undone
+from cardsight.vision.turning import IN_HAND, UNWATCHED, WATCHED, hop
 
 _DETOUR = 1.7  # a move that does not put a card where it shows
-_UNSEEN_TURN_UP, _NEVER_SHOWN = 0.3, 1.5
+_UNSEEN_TURN_UP, _NEVER_SHOWN, _NO_WASTE = 0.3, 1.5, 0.6
 _DRAWS_AT_MOST = 1.8  # however far away a card is thought to be, since the order may be wrong
-_MISREAD_AS_ITS_LIKE, _MISREAD, _NOT_IN_THE_TALON, _ILLEGAL = 2.5, 5.0, 4.5, 5.5
+_MISREAD_AS_ITS_LIKE, _MISREAD, _NOT_IN_THE_TALON, _RECOUNT, _ILLEGAL = 2.5, 5.0, 4.5, 4.0, 5.5
 _GREED = 1.6
 _SECOND_THOUGHTS = 25  # nodes, once everything is explained
+
+
+@dataclass(frozen=True, slots=True)
+class Recount:
+    """An empty column has one more face-down card, or a column with only one has none. The talon makes up for it."""
+
+    column: int
+
+
+Act = Played | Seen | Misread | Undone | Recount
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +61,11 @@ class Story:
     @property
     def moves(self) -> list[Move]:
         return [act.move for act in self.acts if isinstance(act, Played)]
+
+    def blind(self, start: Position) -> bool:
+        """Whether it plays a card from the talon that was never seen there."""
+        known = {*start.slots(), *(act.cards[0] for act in self.acts if isinstance(act, Seen))}
+        return any(move.card not in known for move in self.moves)
 
     @property
     def illegal(self) -> Move | None:
@@ -104,6 +117,15 @@ def explanations(
     return sorted((story for story in found if story.cost <= limit), key=lambda story: story.cost)
 
 
+def recounted(position: Position, recount: Recount) -> Position:
+    column, talon = position.columns[recount.column], [*position.waste, *position.stock]
+    if column.down:
+        return replace(position.with_column(recount.column, Column()), stock=position.stock + column.down)
+    spare = next(slot for slot in talon[::-1] if isinstance(slot, Unseen))
+    waste, stock = (tuple(slot for slot in pile if slot is not spare) for pile in (position.waste, position.stock))
+    return replace(position.with_column(recount.column, Column((spare,))), waste=waste, stock=stock)
+
+
 def _key(position: Position) -> object:
     return tuple([(len(column.down), column.up) for column in position.columns]), position.home, position.waste[-1:]
 
@@ -112,7 +134,9 @@ def _ended(story: Story, misplaced: list[Card], evidence: Evidence, rules: Rules
     """With the cost of all that is left unexplained, and of the draws after the last card was moved."""
     position, top = story.position, evidence.top
     cost = evidence.disbelief(misplaced) + evidence.unease(position, {move.card for move in story.moves})
-    if top and top in position.waste[-3:-1] and not evidence.photo:
+    if position.waste and not evidence.layout.waste:
+        cost += _NO_WASTE
+    elif top and top in position.waste[-3:-1] and not evidence.photo:
         cost += IN_HAND
     elif top and not on_table(position, top):
         position, draws = _on_top(position, top, evidence, rules) or (position, evidence.weights[top])
@@ -199,18 +223,20 @@ def _cost(position: Position, move: Move, evidence: Evidence) -> float | None:
 
 
 def _mistakes(story: Story, firm: list[Card], evidence: Evidence, rules: Rules, shaky: Set[Card]) -> Iterator[Story]:
-    """A card that was misread before, or one illegal move. Either takes a view that has lasted."""
+    """A card that was misread before, a miscount, or one illegal move. Each takes a view that has lasted."""
     position = story.position
     for card in firm:
         if card not in evidence.lasted or card.rank <= position.home[card.suit]:
             continue
         wrong = evidence.stand_ins.get(card)
-        if wrong and wrong in shaky and not story.acts and not on_table(position, card):
+        if wrong and wrong in shaky and card in evidence.column_of and not story.acts and not on_table(position, card):
             right = renamed(position, wrong, card)
             if len(right.misfits()) <= len(position.misfits()):
                 yield story.then(
                     right, Misread(wrong, card), _MISREAD_AS_ITS_LIKE if card in evidence.slips else _MISREAD, True
                 )
+        if card in evidence.column_of and _may_be_miscounted(position, index := evidence.column_of[card]):
+            yield story.then(recounted(position, Recount(index)), Recount(index), _RECOUNT, True)
         if card in evidence.column_of and not story.illegal:
             move, held = Move(card, evidence.column_of[card]), story
             if card in position.waste + position.stock and (drawn := _on_top(position, card, evidence, rules)):
@@ -220,3 +246,11 @@ def _mistakes(story: Story, firm: list[Card], evidence: Evidence, rules: Rules, 
             if free and not awaiting and (reason := objection(held.position, move, rules)):
                 after = carry_out(held.position, move, rules)
                 yield replace(held.then(after, Played(move, kept=True), _ILLEGAL, True), objection=reason)
+
+
+def _may_be_miscounted(position: Position, index: int) -> bool:
+    """As it is if a card was put down to the talon when it was turned up there, or the other way round."""
+    column, talon = position.columns[index], position.waste + position.stock
+    if column.empty:
+        return any(isinstance(slot, Unseen) for slot in talon)
+    return not column.up and len(column.down) == 1 and len(talon) < STOCK_SIZE

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile
 from math import inf
 
 from cardsight.engine.cards import Card, Unseen
@@ -11,14 +12,18 @@ from cardsight.engine.events import Corrected, Doubted, Misread, Played, Seen, U
 from cardsight.engine.game import Game, Step
 from cardsight.engine.moves import DRAW, RECYCLE, STOCK, WASTE, may_recycle
 from cardsight.engine.position import Guess, Position
+from cardsight.engine.rules import Rules
 from cardsight.engine.scoring import recycles_matter
 from cardsight.vision.evidence import Evidence, on_table
-from cardsight.vision.explain import Story, explanations
+from cardsight.vision.explain import Act, Recount, Story, explanations, recounted
 from cardsight.vision.settle import LONG, STEADY
-from cardsight.vision.talon import UNWATCHED, WATCHED, Sighting, Talon, faces_of
+from cardsight.vision.talon import Talon, faces_of
+from cardsight.vision.turning import UNWATCHED, WATCHED, Sighting
 
 PASSES_UNSEEN = "passes through the stock may have gone unseen"
-_DEPTH, _BEAM, _NODES, _RIVAL = 4, 4, 30, 4.5
+_MISCOUNTED = "a column held more or fewer face-down cards than the moves account for"
+_DEPTH, _BEAM, _NODES = 4, 5, 40
+_RIVAL, _BETTER = 4.5, 0.5  # how far behind a story may be and be tried; how far ahead, to replace one
 _FURTHEST_BACK = 12
 _TAKE_BACK, _EACH_MORE = 0.9, 0.8  # the first is just cheaper than a move, so that an immediate reversal is one
 _MANY_UNSEEN = 6
@@ -34,6 +39,29 @@ class _Entry:
     first_step: int
     talon: Talon
     sightings: list[tuple[Sighting, float]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Line:
+    """One story for each of the views so far."""
+
+    cost: float
+    stories: tuple[Story, ...]
+    owed: frozenset[Act] = frozenset()  # seen to have happened, and left to the next story
+
+    @property
+    def position(self) -> Position:
+        return self.stories[-1].position
+
+    def grown(self, evidence: Evidence, rules: Rules, margin: float) -> Iterator[_Line]:
+        for story in explanations([Story(self.position)], evidence, rules, _NODES, margin=margin):
+            if not story.illegal and self.owed <= set(story.acts):
+                yield _Line(self.cost + story.cost, (*self.stories, story))
+
+    def postponing(self, story: Story) -> _Line:
+        """A view may have hidden a move that came before those that it showed."""
+        rest = max(0.0, story.cost - len(story.moves))
+        return _Line(self.cost + rest, (*self.stories, Story(self.position)), self.owed | set(story.acts))
 
 
 class History:
@@ -71,21 +99,24 @@ class History:
             if isinstance(act, Played):
                 card = act.move.card
                 if card and not on_table(game.position, card):
-                    self._hear(Sighting((card,), inf, UNWATCHED if evidence.photo else self._miss), clock)
+                    self._hear(Sighting((card,), inf, UNWATCHED if evidence.photo else self._miss, inferred=True), clock)
                 first_step = len(game.steps) if first_step is None else first_step
                 game.apply(replace(act, clock=clock))
                 continue
             if isinstance(act, Seen) and (card := act.cards[0]):
                 self.talon = self.talon.without(card)
                 self._name_the_talon()
-            game.apply(act)
-            if isinstance(act, Undone | Misread):
+                self._fixed = len(game.steps)  # taking back a draw would take this sighting with it
+            game.apply(Corrected(recounted(game.position, act)) if isinstance(act, Recount) else act)
+            if isinstance(act, Recount) and game.rules.scoring in ("standard", "windows"):
+                self.doubt(_MISCOUNTED)
+            if isinstance(act, Undone | Misread | Recount):
                 self.restart()
-        if any(isinstance(act, Undone | Misread) for act in story.acts):
+        if any(isinstance(act, Undone | Misread | Recount) for act in story.acts):
             self.restart()
         elif first_step is not None:
             self._entries = [*self._entries[1 - _DEPTH :], _Entry(story, evidence, clock, first_step, talon)]
-        elif self._entries:  # a card turned up late belongs to the move before
+        elif self._entries and story.acts:  # a card turned up late belongs to the move before
             last = self._entries[-1]
             last.story = replace(last.story, position=story.position, acts=last.story.acts + story.acts)
             last.evidence = evidence
@@ -104,30 +135,28 @@ class History:
         """Whether a story gives reason to think again about the last ones."""
         cards = {move.card for move in story.moves}
         guessed = (move.card for entry in self._entries if entry.story.odd for move in entry.story.moves)
-        return bool(self._entries) and (story.odd or not cards.isdisjoint(guessed))
+        return story.odd or not cards.isdisjoint(guessed) or story.blind(self.game.position)
 
     def rewrite(self, evidence: Evidence, cost: float, clock: float) -> bool:
         """Explain the last views and this one afresh. If that beats adding this one at `cost`, rewrite the game."""
-        game, entries = self.game, self._entries
-        start = game.steps[entries[0].first_step].before if entries else game.position
-        kept = cost + sum(entry.story.cost for entry in entries)
-        beam: list[tuple[float, list[Story]]] = [(0, [Story(start)])]
-        for entry in (*entries, None):
-            view, grown = entry.evidence if entry else evidence, []
-            for total, stories in beam:
-                root = Story(stories[-1].position)
-                for story in explanations([root], view, game.rules, _NODES, margin=_RIVAL if entry else 0):
-                    if not story.illegal:
-                        grown.append((total + story.cost, [*stories, story]))
-            best = {_table(way[1][-1].position): way for way in sorted(grown, key=lambda way: -way[0])}
-            beam = sorted((way for way in best.values() if way[0] < kept - 0.5), key=lambda way: way[0])[:_BEAM]
-        if not entries or not beam:
+        if not (entries := self._entries):
             return False
-        *stories, last = beam[0][1][1:]
-        if evidence.firm(evidence.misplaced(last.position)):
+        limit = cost + sum(entry.story.cost for entry in entries) - _BETTER
+        beam = [_Line(0, (Story(self.game.steps[entries[0].first_step].before),))]
+        for entry in entries:
+            lines = [longer for line in beam for longer in line.grown(entry.evidence, self.game.rules, _RIVAL)]
+            lines += [line.postponing(entry.story) for line in beam]
+            best = {(_table(line.position), line.owed): line for line in sorted(lines, key=lambda line: -line.cost)}
+            beam = sorted(best.values(), key=lambda line: line.cost + sum(isinstance(act, Played) for act in line.owed))[:_BEAM]
+        lines = [longer for line in beam if line.cost < limit for longer in line.grown(evidence, self.game.rules, 0)]
+        line = min(lines, key=lambda line: line.cost, default=None)
+        if not line or line.cost >= limit or evidence.firm(evidence.misplaced(line.position)):
             return False
-        self._rewind(0)
-        for story, entry in zip(stories, entries, strict=True):
+        _, *stories, last = line.stories
+        pairs = list(dropwhile(lambda pair: pair[0].acts == pair[1].story.acts, zip(stories, entries, strict=True)))
+        if pairs:
+            self._rewind(len(entries) - len(pairs))
+        for story, entry in pairs:
             self.write(story, entry.evidence, entry.clock)
             for sighting, time in entry.sightings:
                 self.hear(sighting.cards, sighting.weight, sighting.miss == WATCHED, sighting.stock, time)
@@ -157,6 +186,7 @@ class History:
         while len(self.game.steps) > self._entries[at].first_step:
             self.game.apply(Undone(by_player=False))
         self.talon, self._entries = self._entries[at].talon, self._entries[:at]
+        self._fixed = len(self.game.steps)
 
     def _hear(self, sighting: Sighting, clock: float) -> None:
         position = self.game.position
@@ -173,21 +203,19 @@ class History:
                 self.game.position.pass_number,
                 self.game.position.waste,
             )
-            unseen = self.talon.account.unseen
+            unseen = self.talon.now.unseen
             blind = unseen >= _MANY_UNSEEN or (sighting.miss == UNWATCHED and turned)
             if (forgot or blind) and recycles_matter(self.game.rules):
                 self.doubt(PASSES_UNSEEN)
 
     def _turn(self, sighting: Sighting, clock: float) -> None:
         """Draw, recycle or take draws back until the game's waste is the talon's."""
-        game, account = self.game, self.talon.account
-        goal = account.pass_number, account.turned + sighting.played
-        columns = game.position.columns
-        while len(game.steps) > self._fixed and _only_turns(step := game.steps[-1]) and _progress(step.before) >= goal:
-            game.apply(Undone(by_player=account.put_back))
-        for index, (column, was) in enumerate(zip(game.position.columns, columns, strict=True)):
-            if was.up and not column.up:
-                game.apply(Seen(index, was.up))
+        game, now = self.game, self.talon.now
+        goal = now.pass_number, now.turned + sighting.played
+        while len(game.steps) > self._fixed and _progress(game.position) > goal:
+            if not _only_turns(game.steps[-1]) or _progress(game.steps[-1].before) < goal:
+                break
+            game.apply(Undone(by_player=now.put_back))
         self.forbidden_recycle = False
         while _progress(position := game.position) < goal and (position.stock or position.waste):
             forbidden = not position.stock and not may_recycle(position, game.rules)
@@ -209,9 +237,9 @@ class History:
 
     def _name_the_talon(self, position: Position | None = None, about_to_go: tuple[Card, ...] = ()) -> None:
         """Give the game the talon's faces: as sightings where they are new, else as a correction."""
-        game, account = self.game, self.talon.account
+        game, now = self.game, self.talon.now
         position = position or game.position
-        faces = account.cards[: account.turned] + about_to_go + account.cards[account.turned :]
+        faces = (*now.cards[: now.turned], *about_to_go, *now.cards[now.turned :])
         old, turned = faces_of(position), len(position.waste)
         if position != game.position or any(was and was is not face for was, face in zip(old, faces, strict=True)):
             slots = tuple(face or Unseen(1000 + at) for at, face in enumerate(faces))

@@ -24,7 +24,7 @@ from cardsight.vision.history import History
 from cardsight.vision.settle import GLIMPSED, LASTING, LONG, STEADY, Settler, View
 
 _JOIN_S, _GATHERED_S, _LOST_S, _BLIND_S, _NOTE_S = 2.5, 3.0, 5.0, 2.0, 4.0
-_NODES, _PATIENT_NODES, _PHOTO_NODES = 25, 150, 600
+_NODES, _PATIENT_NODES, _PHOTO_NODES = 60, 150, 600
 _WELL_SEEN, _MOST_SUPPORT = 1.5, 3.0  # seconds or photos for which a card has shown in its place
 _TWO_WAYS = "some moves were not seen, and they can be explained in ways that score differently"
 _NO_CARDS = Layout((ColumnView(),) * COLUMNS)
@@ -247,7 +247,7 @@ class Tracker:
         shaky = {card for card in evidence.stand_ins.values() if self._support.get(card, 0) < _WELL_SEEN}
         patient = not evidence.lasted.isdisjoint(firm)
         places = [(card, evidence.column_of.get(card), self._weights.get(card)) for card in firm]
-        key = game.revision, places, shaky, evidence.missing(game.position)
+        key = game.revision, places, shaky, evidence.missing(game.position), evidence.misplaced(game.position)
         hopeless = evidence.share_shown(game.position) < 0.3 and not patient
         if hopeless or (key == self._searched and not evidence.photo):
             return
@@ -255,10 +255,15 @@ class Tracker:
         nodes = _PHOTO_NODES if evidence.photo else _PATIENT_NODES if patient else _NODES
         stories = explanations(list(self._history.roots(evidence)), evidence, self.rules, nodes, shaky)
         story = stories[0]
+        plain = len(story.moves) <= 1 and not story.odd and not story.blind(game.position)
+        if not plain and not patient and (evidence.missing(story.position) or evidence.misplaced(story.position)):
+            self._searched = None  # what cannot be seen just now may tell another story
+            return
         left = unexplained(story.position, evidence)
-        if patient and (left or self._history.may_mislead(story)):
-            if self._history.rewrite(evidence, story.cost, self._clock_for(game, list(firm))):
-                return
+        suspect = (patient and bool(left)) or self._history.may_mislead(story)
+        if suspect and self._history.rewrite(evidence, story.cost, self._clock_for(game, list(firm))):
+            self._heard = None
+            return
         junk = len(left) > 2 or any(move.card in left for move in story.moves) or (left and story.odd)
         if junk or evidence.share_shown(story.position) < FEW_SHOWN:
             return
@@ -268,12 +273,12 @@ class Tracker:
             self._commit(game, stories, evidence)
 
     def _commit(self, game: Game, stories: list[Story], evidence: Evidence) -> None:
-        story, before = stories[0], game.position
+        story = stories[0]
         self._history.write(story, evidence, self._clock_for(game, [move.card for move in story.moves]))
         self._held = self._heard = None
-        if any(_scored(other.position) != _scored(story.position) for other in stories[1:]) and before != game.position:
-            if self.rules.scoring in ("standard", "windows"):
-                self._history.doubt(_TWO_WAYS)
+        two_ways = any(_scored(other.position) != _scored(story.position) for other in stories[1:] if other.acts)
+        if two_ways and self.rules.scoring in ("standard", "windows"):
+            self._history.doubt(_TWO_WAYS)
         match story.acts[0]:
             case Undone():
                 self._tell("Taken back.")
@@ -296,7 +301,8 @@ class Tracker:
             weight = max(weight, STEADY if evidence.photo else STEADY / 2)
         elif layout.stock and not layout.waste and weight >= STEADY and position.waste:
             # A hand may be over it. Only a stock that should be spent, or a long wait, makes it a recycle.
-            weight = STEADY if evidence.photo or weight >= LASTING or not position.stock else 0
+            sure = evidence.photo or weight >= LASTING or not position.stock
+            weight = STEADY if sure else 0.9 * STEADY if weight >= LONG else 0.7 * STEADY
         else:
             weight = 0
         if weight and self._heard != (key := (cards, weight, layout.stock)):

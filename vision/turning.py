@@ -1,0 +1,117 @@
+"""Replays sightings of the waste against one order of the talon, which is stock and waste together, and prices them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import inf
+
+from cardsight.engine.cards import Card
+from cardsight.vision.settle import LASTING, LONG
+
+Order = tuple[Card | None, ...]  # None is a card that has not been seen
+
+# Costs, in moves. A draw that went unseen is rare under a camera, and usual between photos or out of view.
+WATCHED, UNWATCHED = 0.8, 0.15
+IN_HAND = 0.5  # the playable card is lifted or covered, so that one beneath it shows
+MISCOUNT = 3.5
+_RECYCLE, _NO_PASS_LEFT, _PUT_BACK = 0.3, 2.0, 5.0
+_UNTIDY, _WRONG_BENEATH, _STOCK_THERE = 0.3, 1.0, 2.5
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    cards: tuple[Card, ...]  # the playable one last; none if the waste was empty
+    weight: float  # the cost of disbelieving it; infinite if the card was then played
+    miss: float = WATCHED  # the cost of each unseen draw since the last sighting
+    stock: bool = False  # whether one was in view
+    inferred: bool = False  # the card never showed on the waste, but was played from there
+
+    @property
+    def played(self) -> bool:
+        return self.weight == inf
+
+
+# Its cost, the size of the waste after it, whether it takes a recycle, its unseen turns, and the card's place from 1.
+Way = tuple[float, int, bool, int, int]
+
+
+def hop(turned: int, to: int, size: int, step: int) -> tuple[int, bool] | None:
+    """The draws and recycles that take the waste from `turned` cards to `to`, and whether one is a recycle."""
+    if to >= turned and ((to - turned) % step == 0 or to == size):
+        return -((turned - to) // step), False
+    if to % step == 0 or to == size:
+        return 1 - (turned - size) // step - -to // step, True
+    return None
+
+
+@dataclass(slots=True)
+class Replay:
+    """Changed in place, since a search replays many thousands of sightings."""
+
+    order: list[Card | None]  # as it was at the start, with the cards that the sightings have placed
+    cards: list[Card | None]  # those that are left, the waste first
+    slots: list[int]  # where each of them is in `order`
+    turned: int  # how many are in the waste
+    pass_number: int
+    passes: int | None
+    step: int
+    cost: float = 0.0
+    doubted: float = 0.0  # the weight of the sightings that have just been disbelieved
+    unseen: int = 0  # the draws and recycles that went unseen before the last sighting
+    put_back: bool = False  # the last sighting took a draw back
+
+    def copy(self) -> Replay:
+        lists = self.order[:], self.cards[:], self.slots[:]
+        return Replay(*lists, self.turned, self.pass_number, self.passes, self.step, self.cost, self.doubted)
+
+    def ways(self, sighting: Sighting, last: bool) -> list[Way]:
+        """One for each place where the card may lie, cheapest first."""
+        if not sighting.cards:
+            return [self._way(sighting, 0, last)]
+        if (top := sighting.cards[-1]) in self.cards:
+            return [self._way(sighting, self.cards.index(top) + 1, last)]
+        ways = sorted(self._way(sighting, at, last) for at, card in enumerate(self.cards, 1) if card is None)
+        return ways or [(inf, self.turned, False, 0, 0)]
+
+    def take(self, sighting: Sighting, way: Way) -> None:
+        """Follow a sighting, or disbelieve it if that is cheaper. Several in a row are not all misread."""
+        cost, to, recycled, unseen, at = way
+        cards, shown = self.cards, sighting.cards
+        self.doubted += sighting.weight
+        if cost >= self.doubted:
+            self.cost += sighting.weight + _STOCK_THERE * (sighting.stock and self.turned == len(cards))
+            self.unseen, self.put_back = 0, False
+            return
+        self.doubted, self.unseen, self.put_back = 0, unseen, to < self.turned and not recycled
+        self.turned = to
+        self.pass_number += recycled
+        for depth, card in enumerate(shown[::-1], 1):
+            if depth <= at and cards[at - depth] is card:
+                continue
+            if depth <= at and cards[at - depth] is None and card not in cards:
+                cards[at - depth] = self.order[self.slots[at - depth]] = card
+            else:
+                cost += _UNTIDY if card in cards[:at] else _WRONG_BENEATH
+        self.cost += cost
+        if sighting.weight == inf:
+            self.turned -= 1
+            del cards[self.turned], self.slots[self.turned]
+
+    def _way(self, sighting: Sighting, at: int, last: bool) -> Way:
+        turned, size, stock_there = self.turned, len(self.cards), _STOCK_THERE * sighting.stock
+        if at == turned or at == turned + self.step:
+            unseen = int(sighting.inferred and at != turned)
+            return unseen * sighting.miss + stock_there * (at == size), at, False, unseen, at
+        ways: list[Way] = [(_PUT_BACK, at, False, 0, at)] if at < turned else []
+        if 0 < turned - at < 3 and at and sighting.weight < LASTING and sighting.miss == WATCHED:
+            # A lifted card is soon played or put down again, and then the sighting is dropped from the log.
+            held = IN_HAND * (turned - at) * (3 if not last else 2 if sighting.weight >= LONG else 1)
+            ways.append((held + stock_there * (turned == size), turned, False, 0, at))
+        whole = hop(turned, at, size, self.step)
+        miscounted = -((turned - at - size * (at < turned)) // self.step), at < turned
+        for (turns, recycled), slip in ((miscounted, MISCOUNT), *([(whole, 0)] if whole else ())):
+            unseen = max(0, turns - (not sighting.inferred))
+            cost = slip + unseen * sighting.miss + stock_there * (at == size)
+            cost += recycled * (_RECYCLE + _NO_PASS_LEFT * (self.pass_number == self.passes))
+            ways.append((cost, at, recycled, unseen, at))
+        return min(ways)
