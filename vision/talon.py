@@ -82,7 +82,8 @@ class Talon:
         part_of_fan = last.weight < LONG and self.step == 3 and last.cards == sighting.cards[: len(last.cards) or 1]
         playable = tuple(self.now.cards[: self.now.turned][-1:])
         lay_beneath = top == earlier and (sighting.played or brief or top == playable)
-        return self._dropped(len(self.log) - 1) if misread or lay_beneath or part_of_fan else self
+        early = brief and sighting.played  # the waste is read sooner than the card that left it is believed
+        return self._dropped(len(self.log) - 1) if misread or early or lay_beneath or part_of_fan else self
 
     def _dropped(self, at: int) -> Talon:
         log = self.log[:at] + self.log[at + 1 :]

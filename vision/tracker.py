@@ -209,16 +209,17 @@ class Tracker:
 
     def _follow(self, game: Game, elapsed: float) -> None:
         evidence = self._evidence(game.position)
+        hesitant = False
         if evidence.firm(evidence.misplaced(game.position)):
-            self._explain(game, evidence)
+            hesitant = self._explain(game, evidence)
             evidence = self._evidence(game.position)
         else:
             self._held = None
         share = evidence.share_shown(game.position)
-        if share >= FEW_SHOWN:
-            self._watch_the_waste(game, evidence)
-        elif self._new_deal(LONG if game.steps else STEADY):
+        if share < FEW_SHOWN and self._new_deal(LONG if game.steps else STEADY):
             return
+        if share >= FEW_SHOWN and not hesitant:
+            self._watch_the_waste(game, evidence)
         if share > 0.2 or evidence.photo:
             self._shown_at = self._now
         self._report(game, evidence, elapsed)
@@ -241,8 +242,8 @@ class Tracker:
                     self.adopt()
                     self._say(Concern(Status.OUT_OF_STEP, self.message))
 
-    def _explain(self, game: Game, evidence: Evidence) -> None:
-        """Search once for each state of the cards that differ."""
+    def _explain(self, game: Game, evidence: Evidence) -> bool:
+        """Search once for each state of the cards that differ. Returns whether it waits for a clearer view."""
         firm = evidence.firm(evidence.misplaced(game.position))
         shaky = {card for card in evidence.stand_ins.values() if self._support.get(card, 0) < _WELL_SEEN}
         patient = not evidence.lasted.isdisjoint(firm)
@@ -250,7 +251,7 @@ class Tracker:
         key = game.revision, places, shaky, evidence.missing(game.position), evidence.misplaced(game.position)
         hopeless = evidence.share_shown(game.position) < 0.3 and not patient
         if hopeless or (key == self._searched and not evidence.photo):
-            return
+            return False
         self._searched, held, self._held = key, self._held, None
         nodes = _PHOTO_NODES if evidence.photo else _PATIENT_NODES if patient else _NODES
         stories = explanations(list(self._history.roots(evidence)), evidence, self.rules, nodes, shaky)
@@ -258,19 +259,20 @@ class Tracker:
         plain = len(story.moves) <= 1 and not story.odd and not story.blind(game.position)
         if not plain and not patient and (evidence.missing(story.position) or evidence.misplaced(story.position)):
             self._searched = None  # what cannot be seen just now may tell another story
-            return
+            return True
         left = unexplained(story.position, evidence)
         suspect = (patient and bool(left)) or self._history.may_mislead(story)
         if suspect and self._history.rewrite(evidence, story.cost, self._clock_for(game, list(firm))):
             self._heard = None
-            return
+            return False
         junk = len(left) > 2 or any(move.card in left for move in story.moves) or (left and story.odd)
         if junk or evidence.share_shown(story.position) < FEW_SHOWN:
-            return
+            return False
         if story.illegal and not (held and held.illegal == story.illegal and len(story.moves) > len(held.moves)):
             self._held = story
         elif story.acts:
             self._commit(game, stories, evidence)
+        return False
 
     def _commit(self, game: Game, stories: list[Story], evidence: Evidence) -> None:
         story = stories[0]
