@@ -89,9 +89,12 @@ def _advise(
     return Advice(**said, position=position, assumed=assumed, doubts=doubts)
 
 
-def _piles_touched(position: Position, move: Move | None) -> set[int]:
+def _piles_touched(position: Position, move: Move | None) -> set[int | None]:
+    """None stands for the table as a whole, as in a `Doubt`."""
     if move is None or move.card is None:
         return set()
     source = source_of(position, move.card)
-    target = None if move.target == HOME and move.card.rank == 1 else move.target  # an Ace needs no card there
-    return {pile for pile in (source, target) if pile is not None}
+    if move.target == HOME:
+        return {source} if move.card.rank == 1 else {source, HOME}
+    # A column only seems empty if its pile was missed, or taken for another.
+    return {source, move.target, None} if position.columns[move.target].empty else {source, move.target}

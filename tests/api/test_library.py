@@ -82,7 +82,8 @@ def test_no_move_touches_a_pile_in_doubt():
         advice = cardsight.hint(reading_of(position, Doubt("Unclear.", pile)))
         assert (str(advice.move), advice.sure, advice.doubts) == ("AD-F", False, ("Unclear.",))
     two_home = "KS / (1) 2D / (2) 9S / (3) 5C / (4) 5S / (5) KC / (6) JS ; stock 23 ; home AD"
-    for text, pile in ((position, 1), (two_home, HOME)):
+    king_waits = "- / (1) 9D / (2) 9S / (3) 5C / (4) 5S / (5) 7C / (6) KS ; stock 24 ; home AS"
+    for text, pile in ((position, 1), (two_home, HOME), (king_waits, None)):
         with pytest.raises(cardsight.UnclearPictureError, match="Unclear"):
             cardsight.hint(reading_of(text, Doubt("Unclear.", pile)))
 
