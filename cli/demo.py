@@ -28,7 +28,7 @@ _PATIENCE_S = 8  # for a hint, after which the player chooses a move unaided
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", type=_whole, default=1, help="chooses the deal (default: 1)")
+    parser.add_argument("--seed", type=_whole, default=3, help="chooses the deal (default: 3)")
     parser.add_argument("--speed", type=int, choices=range(1, 9), default=1, metavar="1-8", help="times the real pace")
     parser.add_argument("--exit", action="store_true", help="close the window at the game's end, and print the scores")
     parser.add_argument("--json", action="store_true", help="open no window; print the scores as one JSON object")

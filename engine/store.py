@@ -138,10 +138,9 @@ class Store:
         except CardsightError as error:
             raise StoreError(f"A saved game cannot be replayed, and is left as it is: {error}") from None
 
-    def unfinished(self, place: Place) -> Entry | None:
-        """The latest game that was not played to its end."""
-        keys = [summary.key for summary in self.summaries(place) if not summary.over]
-        return self.load(keys[-1]) if keys else None
+    def unfinished(self, place: Place) -> list[str]:
+        """The keys of the games that were not played to their end, oldest first."""
+        return [summary.key for summary in self.summaries(place) if not summary.over]
 
     def summaries(self, place: Place) -> list[Summary]:
         """Oldest first."""

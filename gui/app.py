@@ -34,6 +34,12 @@ def run(begin: Callable[[Window], object], open_demo: OpenDemo, models: Path | N
     def interrupted(number: int, _frame: object) -> None:
         QTimer.singleShot(0, lambda: app.exit(128 + number))
 
+    def failed(kind: type[BaseException], _error: object, _trace: object) -> None:
+        """Without the error's own words, which could quote a stream's password."""
+        window.session.notified.emit(f"Cardsight has a bug ({kind.__name__}); PYTHONDEVMODE=1 shows more.")
+
+    if not sys.flags.dev_mode:
+        sys.excepthook = failed
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, interrupted)
     QTimer.singleShot(0, lambda: begin(window))

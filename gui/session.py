@@ -60,8 +60,9 @@ class Session(QObject):
         self._lock = QLockFile(str(data_folder() / "window.lock"))
         self._lock.setStaleLockTime(0)  # stale only once its process has gone
         if not self._lock.tryLock(0) and self._lock.error() == QLockFile.LockError.LockFailedError:
-            self._worker.may_resume = False
             self._notify_later("Another Cardsight window is open. Its game stays there; both save their own.")
+        else:
+            self.send(Worker.inherit_games)
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._worker.poke)
         self._timer.start()
@@ -144,12 +145,7 @@ class Session(QObject):
     def deal(self, deal: Position) -> None:
         rules = self.settings.rules
         self._switch(None)
-
-        def start(worker: Worker) -> None:
-            worker.resume_on_screen()  # an unfinished game is ended, not left to come back later
-            worker.deal_on_screen(rules, deal)
-
-        self.send(start)
+        self.send(lambda worker: worker.deal_on_screen(rules, deal))
 
     def deal_searched(self, search: Callable[..., tuple[Card, ...]], *args: object) -> None:
         """Deal what the solver finds."""

@@ -114,14 +114,16 @@ class ScreenSitting(Sitting):
 
     def leave(self) -> None:
         """For another game."""
-        self.apply(Ended())
+        if not is_over(self._screen.game):
+            self.apply(Ended())
 
 
 class TableSitting(Sitting):
     place = Place.TABLE
 
-    def __init__(self, feed: Feed, follower: Follower, resumed: Entry | None = None) -> None:
-        self.feed, self._follower, self.entry = feed, follower, resumed
+    def __init__(self, feed: Feed, follower: Follower, rules: Rules, resumed: Entry | None = None) -> None:
+        """A resumed game keeps its own rules; `rules` are for the games after it."""
+        self.feed, self._follower, self._rules, self.entry = feed, follower, rules, resumed
         self._state = State(Mode.TABLE, status=Status.UNSURE if resumed else Status.WAITING)
         self._finished: list[Entry] = []
         self._frames = 0
@@ -152,6 +154,8 @@ class TableSitting(Sitting):
         if frame := self.feed.take():
             self._frames += 1
             self._take(update := self._follower.feed(frame))
+            if update.game and not update.game.steps and update.game.rules != self._rules:
+                self.set_rules(self._rules)
             if frame.time is None or abs(frame.time - self._coached) >= _COACH_EVERY_S:
                 self._coach(update)
 
@@ -182,6 +186,7 @@ class TableSitting(Sitting):
         self._take(self._follower.new_game())
 
     def set_rules(self, rules: Rules) -> None:
+        self._rules = rules
         self._take(self._follower.set_rules(rules))
 
     def close(self) -> None:

@@ -37,6 +37,7 @@ class Voice(QObject):
         self._heard: tuple[Headline, Snapshot | None, bool] = session.headline, None, False
         self._failed: set[str] = set()
         session.changed.connect(self._follow)
+        session.notified.connect(self._remark)
 
     def say(self, text: str) -> None:
         if self.speech:
@@ -49,6 +50,10 @@ class Voice(QObject):
         self.say(text)
         if self.speech is None:
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
+
+    def _remark(self, text: str) -> None:
+        if text and self._session.settings.voice:
+            self.say(text)
 
     def _follow(self) -> None:
         session = self._session

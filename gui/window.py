@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.setWindowIcon(icon())
         self.setAcceptDrops(True)
         self.setMinimumSize(1100, 620)
-        self.resize(1280, 720)
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
 
     def _connect(self) -> None:
         session, controls = self.session, self.controls
@@ -81,7 +81,7 @@ class Window(QMainWindow):
         for view in (self.sidebar.board, self.picture):
             view.card_clicked.connect(controls.correct_card)
         for board in (self.board, self.sidebar.board):
-            board.refused.connect(self._notify)
+            board.refused.connect(session.notified)
             board.moved.connect(lambda _: self._notify(""))
 
     def _restyle(self) -> None:

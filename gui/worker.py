@@ -34,7 +34,6 @@ class Worker:
         self.store, self._make_follower = store, make_follower
         self._report, self._notify, self._warn = report, notify, warn
         self._poked = threading.Event()
-        self.may_resume = True  # not in a second window, where the unfinished game belongs to the first
         self._keeper = Keeper(store)
         self._thread = ThreadPoolExecutor(1, "worker")
         self._main: Sitting | None = None
@@ -43,7 +42,7 @@ class Worker:
         self._reported: tuple[State, Feed | None] = State(), None
         self._fault = self._unsaved = self._warned = ""
         self._bankrolls: dict[Place, int] = {}
-        self._own: set[str] = set()  # the keys of this window's games
+        self._own: set[str] = set()  # the keys of the games that this window may take up
 
     def submit(self, job: Callable[[Worker], object]) -> None:
         self._thread.submit(self._run, job)
@@ -87,18 +86,22 @@ class Worker:
         self._feed = feed
         resumed = self.unfinished(Place.TABLE) if feed.source.live else None
         try:
-            self._main = TableSitting(feed, self._make_follower(rules, resumed.game if resumed else None), resumed)
+            self._main = TableSitting(
+                feed, self._make_follower(rules, resumed.game if resumed else None), rules, resumed
+            )
         except CardsightError as error:
             self._fault = str(error)
 
     def resume_on_screen(self) -> bool:
-        """Whether there was a game to go on with."""
-        if entry := self.unfinished(Place.SCREEN):
+        """Whether there is a game to go on with."""
+        self.come_back()
+        if not isinstance(self._main, ScreenSitting) and (entry := self.unfinished(Place.SCREEN)):
             self.stand_up()
             self._main = ScreenSitting(entry)
-        return entry is not None
+        return isinstance(self._main, ScreenSitting)
 
     def deal_on_screen(self, rules: Rules, deal: Position) -> None:
+        self.resume_on_screen()  # an unfinished game is ended, not left to come back later
         if isinstance(self._main, ScreenSitting):
             self._main.leave()
         self.stand_up()
@@ -121,12 +124,19 @@ class Worker:
         self._bankrolls.clear()
 
     def unfinished(self, place: Place) -> Entry | None:
+        """The latest of this window's games that waits to be taken up."""
+        keys: list[str] = []
         try:
-            entry = self.store.unfinished(place)
+            keys = [key for key in self.store.unfinished(place) if key in self._own]
+            return self.store.load(keys[-1]) if keys else None
         except StoreError as error:
+            self._own.difference_update(keys[-1:])  # or it would be complained of again and again
             self._warn(str(error))
             return None
-        return entry if entry and (self.may_resume or entry.key in self._own) else None
+
+    def inherit_games(self) -> None:
+        """Those that earlier windows left. Not while another is open, since they may be under way there."""
+        self._own |= {key for place in Place for key in self.store.unfinished(place)}
 
     def _run(self, job: Callable[[Worker], object]) -> None:
         try:
@@ -145,8 +155,8 @@ class Worker:
         try:
             if self._keeper.keep(*entries):
                 self.recount_bankroll()
-            self._own |= {entry.key for entry in entries}
-            self._unsaved = "" if self.store.durable or not self._own - {""} else self.store.notice
+            self._own |= {entry.key for entry in entries if entry.key}
+            self._unsaved = "" if self.store.durable or not self._own else self.store.notice
         except StoreError as error:
             self._unsaved = f"{error} The game goes on, and is saved as soon as that is possible."
         if self.store.notice != self._warned:

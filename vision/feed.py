@@ -13,11 +13,12 @@ import numpy as np
 
 from cardsight.engine.errors import CardsightError
 from cardsight.vision.cameras import Kind, Source
+from cardsight.vision.follow import FRAMES_PER_S
 from cardsight.vision.frames import Frame, SourceError
 from cardsight.vision.patches import Array
 
-_BACKLOG = 4  # frames that may wait for the follower, so that one slow reading skips nothing
-_SAMPLE_S = 0.09  # the follower gains nothing from more than ten frames a second
+_BACKLOG = 6  # frames that may wait for the follower, so that one slow reading skips nothing
+_SAMPLE_S = 0.9 / FRAMES_PER_S  # a little under the follower's pace, since frames do not come evenly
 _BLACK = 16  # of 255
 
 
@@ -122,12 +123,17 @@ class Feed:
                         return
                     self._publish(frame)
                     before = frame
-        except CardsightError as error:
-            self._fault = str(error)
-        except OSError as error:
-            self._fault = f"{self.source.name} cannot be read: {error.strerror}."
+        except Exception as error:
+            self._fail(error)
         finally:
             self._exhausted = True
+
+    def _fail(self, error: Exception) -> None:
+        """Drivers raise what they like. Their own words are left out, since they may quote a password."""
+        cause = error.strerror if isinstance(error, OSError) else type(error).__name__
+        self._fault = (
+            str(error) if isinstance(error, CardsightError) else f"{self.source.name} cannot be read: {cause}."
+        )
 
     def _full(self) -> bool:
         return len(self._backlog) == _BACKLOG
@@ -150,6 +156,6 @@ class Feed:
                         elif now - max(changed, opened) > self._patience.frozen:
                             raise SourceError(f"The picture from {self.source.name} has frozen.")
                         self._publish(frame, follow=not self._fault)  # darkness must not pass for a cleared table
-            except SourceError as error:
-                self._fault = str(error)
+            except Exception as error:
+                self._fail(error)
             self._sleep(self._patience.retry)

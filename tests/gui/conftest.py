@@ -94,6 +94,7 @@ class Player:
         self._qtbot = qtbot
         self.session = Session(lambda rules, game: Follower(rules, None, game), service)
         self.window = Window(self.session, show, speech_engine="mock")
+        self.window.resize(1280, 720)
         self.window.show()
         self.session.counsel.warm_up()
 

@@ -26,10 +26,9 @@ def test_with_no_camera_it_says_so_and_offers_the_demo(player):
     player.window.controls.start()
     assert player.title == "No camera was found"
     player.press("Watch the demo")
-    player.until(lambda: player.game and player.game.moves >= 2)
+    player.until(lambda: player.game and player.game.moves)
     assert player.session.feed.source.kind is Kind.DEMO
-    player.leave()
-    assert load_settings().source == ""
+    assert (player.session.store.summaries(Place.TABLE), load_settings().source) == ([], "")
 
 
 def test_the_first_minute(launch, webcams, table):
@@ -242,6 +241,10 @@ def test_a_second_window_leaves_the_first_its_game(launch, worked):
     second.tap(STOCK)
     first.tap("4H")
     assert [(game.moves, game.over) for game in first.session.store.summaries(Place.SCREEN)] == [(2, False), (1, False)]
+    first.key("N")
+    first.press("End the game")
+    first.until(lambda: not first.game.steps)
+    assert [game.over for game in first.session.store.summaries(Place.SCREEN)] == [True, False]
 
 
 def test_a_damaged_store_is_announced(launch, data_folder):

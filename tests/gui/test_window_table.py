@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QMessageBox
 
 from cardsight.datasets.paint import mapped
 from cardsight.engine.cards import Card
+from cardsight.engine.deals import shuffled
 from cardsight.engine.moves import STOCK, Move
 from cardsight.engine.notation import parse_position
+from cardsight.engine.position import Position
 from cardsight.engine.rules import Rules
 from cardsight.engine.statistics import Place
 from cardsight.gui.overlay import GOLD
@@ -204,16 +206,31 @@ def test_an_unplugged_camera_takes_the_hint_away_and_the_game_goes_on_after(play
     player.until(lambda: player.figure("Score") == "20" and player.session.hint)
 
 
-def test_a_table_game_goes_on_in_the_next_window(launch, table):
+def test_a_table_game_goes_on_in_the_next_window_under_its_own_rules(launch, table):
     first = launch()
     first.sit(table)
     follow(first, table, "AC-F")
     first.leave()
     table.move("4H-4")
-    second = launch()
+    second = launch(rules=Rules(draw=1))
     second.sit(table)
     second.until(lambda: second.figure("Score") == "20")
-    assert [game.moves for game in second.session.store.summaries(Place.TABLE)] == [2]
+    assert [game.moves for game in second.session.store.summaries(Place.TABLE)] == [2] and second.game.rules.draw == 3
+    table.lay(Position.deal(shuffled(5)))
+    second.until(lambda: second.game and second.game.rules.draw == 1)
+
+
+def test_a_correction_holds_against_a_reader_that_keeps_its_opinion(player, table):
+    player.sit(table)
+    follow(player, table, "AC-F")
+    player.tap("QD")
+    player.press("Queen of hearts")
+    player.until(lambda: player.game.position.columns[5].up == (Card.parse("QH"),))
+    feed = player.session.feed
+    corrected = feed.latest.time
+    player.until(lambda: feed.latest.time > corrected + 8)
+    follow(player, table, "4H-4")
+    assert player.game.position.columns[5].up == (Card.parse("QH"),)
 
 
 def test_pause_stops_the_clock_and_lets_the_computer_sleep(player, table, monkeypatch):

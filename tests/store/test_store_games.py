@@ -44,8 +44,8 @@ def test_a_game_comes_back_as_it_was_saved(store):
     entry.game.apply(Undone())
     store.save(entry)
     with closing(Store()) as reopened:
-        loaded = reopened.unfinished(Place.SCREEN)
-        assert reopened.unfinished(Place.TABLE) is None
+        loaded = reopened.load(*reopened.unfinished(Place.SCREEN))
+        assert reopened.unfinished(Place.TABLE) == []
     assert (record_text(loaded.game), loaded.deal) == (record_text(entry.game), entry.deal)
     assert [(game.score, game.moves, game.marks) for game in store.summaries(Place.SCREEN)] == [
         (entry.game.score, 9, "take-backs")
@@ -58,7 +58,7 @@ def test_a_game_is_kept_from_its_first_move(store):
     turn_the_stock(entry.game)
     assert keeper.keep(entry) and not keeper.keep(entry)
     entry.game.apply(Ended())
-    assert keeper.keep(entry) and store.unfinished(Place.SCREEN) is None
+    assert keeper.keep(entry) and store.unfinished(Place.SCREEN) == []
 
 
 def test_a_game_is_corrected_and_deleted(store):
@@ -98,7 +98,8 @@ from cardsight.engine.rules import Rules
 
 store = Store()
 keeper = Keeper(store)
-entry = store.unfinished(Place.TABLE) or Entry(Game(Rules(), Position.new_game()), Place.TABLE)
+keys = store.unfinished(Place.TABLE)
+entry = store.load(*keys) if keys else Entry(Game(Rules(), Position.new_game()), Place.TABLE)
 while True:
     entry.game.apply(Played(DRAW if entry.game.position.stock else RECYCLE))
     keeper.keep(entry)
