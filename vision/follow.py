@@ -9,12 +9,13 @@ import cv2
 import numpy as np
 
 from cardsight.engine.cards import Card
-from cardsight.engine.events import Event
+from cardsight.engine.events import Event, Misread
 from cardsight.engine.game import Game
 from cardsight.engine.moves import Move
 from cardsight.engine.rules import Rules
 from cardsight.vision.concerns import Status
 from cardsight.vision.frames import Frame
+from cardsight.vision.overrule import overruled
 from cardsight.vision.patches import Array
 from cardsight.vision.reading import Reading, Viewpoint
 from cardsight.vision.settle import View
@@ -60,6 +61,7 @@ class Follower:
         self._last: Array | None = None  # thumbnails of the last frame and of the last one read
         self._read: Array | None = None
         self._busy = False
+        self._corrections: list[tuple[Game | None, Misread]] = []  # the player's, each with its game
         self._state: object = None
         self._view, self._rechecks = View(None), 0
         self._reported = game, game.moves if game else []
@@ -99,6 +101,9 @@ class Follower:
 
     def apply(self, event: Event) -> Update:
         self._tracker.apply(event)
+        if isinstance(event, Misread):
+            self._corrections.append((self.game, event))
+            self._take(self._reading, self._view.time)
         return self._update()
 
     def keep_illegal(self) -> Update:
@@ -136,6 +141,8 @@ class Follower:
         return reading
 
     def _take(self, reading: Reading, time: float | None) -> None:
+        for game, correction in self._corrections:
+            reading = overruled(reading, correction, game.position) if game and not game.ended else reading
         before = {detection.face: detection.outline.mean(0) for detection in self._reading.detections}
         named = {detection.face: detection for detection in reading.detections if isinstance(detection.face, Card)}
         moving = {
