@@ -205,7 +205,10 @@ class Player:
         self.until(lambda: self.game is not before and self.game and self.game.deal == position)
 
     def sit(self, table):
+        self.session.patience = replace(self.session.patience, stalled=600)
         self.window.controls.open(table.source)
+        feed = self.session.feed
+        table.unread = lambda: feed.behind and self.window.isVisible() and self.session.feed is feed
         self.until(lambda: self.session.state.trusted and self.session.hint)
 
     def leave(self):
@@ -237,7 +240,7 @@ def player(launch):
 
 
 class Table:
-    """Real models read its pixels. Its camera's clock runs at five times the real pace."""
+    """Real models read its pixels. Its camera's clock runs at up to five times the real pace."""
 
     def __init__(self, stage, position, rules=None):
         self._stage, self.rules = stage, rules or Rules()
@@ -245,6 +248,7 @@ class Table:
         self.homography = stage.framed(arrange(room, stage.habits))
         self.source = Source("Table camera", Kind.CAMERA, self._frames)
         self.plugged_in, self.filter, self._clock = True, lambda picture: picture, itertools.count()
+        self.unread = lambda: False
         self.lay(position)
 
     def lay(self, position):
@@ -258,6 +262,9 @@ class Table:
 
     def _frames(self):
         while self.plugged_in:
+            if self.unread():  # a loaded machine sees the same frames as a quick one
+                time.sleep(0.005)
+                continue
             number = next(self._clock)
             yield Frame(self.filter(self.pictures[number % 2]), number / 8)
             time.sleep(0.025)

@@ -118,6 +118,7 @@ def test_a_photo_with_no_cards_gets_a_sentence_and_no_hint(player, lay_out, tmp_
 def test_the_theme_changes_and_is_remembered(player):
     for words, colours in (("Dark theme", theme.DARK), ("Light theme", theme.LIGHT)):
         player.choose(words)
+        player.settle()
         assert player.window.grab().toImage().pixelColor(3, 300).name() == colours.window
         assert player.window.banner.title.palette().windowText().color().name() == colours.text
     assert load_settings().look is Look.LIGHT
