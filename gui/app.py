@@ -11,11 +11,13 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from cardsight.gui.art import load_art
 from cardsight.gui.controls import OpenDemo
 from cardsight.gui.platform import prepare_platform
 from cardsight.gui.session import Session
 from cardsight.gui.window import Window
 from cardsight.vision.follow import Follower
+from cardsight.vision.table import TableReader
 
 _SETTLE_MS = 500  # for the first picture to have the cores to itself
 
@@ -27,7 +29,10 @@ def run(begin: Callable[[Window], object], open_demo: OpenDemo, models: Path | N
     app.setApplicationName("Cardsight")
     # The window's thread needs the interpreter for an instant many times a frame, and waits this long for each.
     sys.setswitchinterval(0.0005)
-    window = Window(Session(lambda rules, game: Follower(rules, models, game)), open_demo)
+    # Both hold the interpreter for longer than an open window can wait.
+    reader = TableReader(models)
+    load_art()
+    window = Window(Session(lambda rules, game: Follower(rules, reader, game)), open_demo)
     window.show()
     gc.freeze()  # a full collection over Qt's many objects would hold the window up
 

@@ -6,12 +6,12 @@ from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtGui import QColor, QFontMetrics, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap
 
 from cardsight.datasets.backs import house_back
 from cardsight.datasets.courts import court_picture
 from cardsight.datasets.glyphs import suit_masks
-from cardsight.engine.cards import Card
+from cardsight.engine.cards import DECK, SUIT_SYMBOLS, Card
 from cardsight.gui.theme import LIGHT, font
 from cardsight.vision.patches import Array
 
@@ -51,6 +51,13 @@ def _figure(card: Card | None) -> QImage:
         return image_of(house_back(300, 420)[12:-12, 12:-12])  # a thin border, or a tight fan would show only that
     whole = court_picture(card.rank, card.red, _masks()[card.suit], _bgr(ink(card)))
     return image_of(whole[: len(whole) // 2])
+
+
+def load_art() -> None:
+    """Draw the figures now, and have Qt find the fonts, so that no later frame waits for them."""
+    for card in DECK:
+        card_pixmap(card, 64)
+    QFontMetrics(font(12, bold=True)).horizontalAdvance(SUIT_SYMBOLS + "→✓■↻")
 
 
 def _fit(painter: QPainter, image: QImage, box: QRectF) -> None:

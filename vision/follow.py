@@ -52,8 +52,9 @@ class Update:
 class Follower:
     """Use it from one thread."""
 
-    def __init__(self, rules: Rules, models: Path | None = None, game: Game | None = None) -> None:
-        self._reader, self._tracker = TableReader(models), Tracker(rules, game)
+    def __init__(self, rules: Rules, models: Path | TableReader | None = None, game: Game | None = None) -> None:
+        self._reader = models if isinstance(models, TableReader) else TableReader(models)
+        self._tracker = Tracker(rules, game)
         self._frame: Frame | None = None
         self._reading = Reading()
         self._viewpoint: Viewpoint | None = None

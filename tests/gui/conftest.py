@@ -4,6 +4,7 @@ import itertools
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -30,9 +31,13 @@ from cardsight.gui.window import Window
 from cardsight.vision.cameras import Kind, Source
 from cardsight.vision.follow import Follower
 from cardsight.vision.frames import Frame, SourceError
+from cardsight.vision.table import TableReader
 
 PATIENCE_MS = 30_000  # only a failing test waits this long
 LEFT = Qt.MouseButton.LeftButton
+
+
+_reader = cache(TableReader)
 
 
 def _dealt(start):
@@ -92,7 +97,7 @@ class Player:
 
     def __init__(self, qtbot, service):
         self._qtbot = qtbot
-        self.session = Session(lambda rules, game: Follower(rules, None, game), service)
+        self.session = Session(lambda rules, game: Follower(rules, _reader(), game), service)
         self.window = Window(self.session, show, speech_engine="mock")
         self.window.resize(1280, 720)
         self.window.show()
