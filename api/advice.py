@@ -77,7 +77,7 @@ def _position(given: Position | str) -> Position:
 def _advisor() -> Advisor:
     from cardsight.engine.advisor.advisor import Advisor
 
-    return Advisor()
+    return Advisor(remembers=False)
 
 
 def _advise(

@@ -15,14 +15,14 @@ from cardsight.engine.hint import THINK, Hint, Outlook
 from cardsight.engine.moves import DRAW, WASTE, Move, source_of, turns_up
 from cardsight.engine.notation import MAX_LINE, parse_position
 from cardsight.engine.position import COLUMNS, Position
-from cardsight.engine.rules import Rules, usual_passes
+from cardsight.engine.rules import Rules
 
 Message = dict[str, Any]
 _LONGEST_THINK = 3600  # seconds
 
 
 class Dialogue:
-    """One caller's games, one after another. A line that is refused changes nothing, except that a `new` ends the game."""
+    """One caller's games. A line that is refused changes nothing, except that any `new` ends the game before it."""
 
     def __init__(self, advise: Callable[[Position, Rules, float], Hint]) -> None:
         self._advise = advise
@@ -116,8 +116,7 @@ def _rules(settings: object) -> Rules:
     for name, value in settings.items():
         if isinstance(defaults[name], bool) and not isinstance(value, bool):
             raise NotationError(f"'{name}' is true or false.")
-    chosen: Message = defaults | settings
-    return Rules(**chosen | {"passes": settings.get("passes", usual_passes(chosen["draw"], chosen["scoring"]))})
+    return Rules(**settings)
 
 
 def _start(message: Message) -> Position:
@@ -140,7 +139,7 @@ def _view(before: Position, move: Move, after: Position) -> tuple[int, int]:
         return WASTE, len(after.waste) - len(before.waste) if move == DRAW else 0
     source = source_of(before, move.card)
     assert source is not None
-    return source, bool(after.waste) if source == WASTE else turns_up(before, move)
+    return source, int(bool(after.waste) if source == WASTE else turns_up(before, move))
 
 
 def _check_in_view(position: Position) -> None:

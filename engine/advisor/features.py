@@ -6,8 +6,6 @@ pair of twins, beside the cards on which it depends. Changing anything here call
 
 from __future__ import annotations
 
-from itertools import accumulate
-
 import numpy as np
 
 from cardsight.engine.solver.jit import Array, Record, count, inner, lowest
@@ -28,7 +26,7 @@ from cardsight.engine.solver.state import (
     wanted,
 )
 
-MAX_ROWS = 352  # two for each pair of twins, two a card, one more a root, five more a stock card, and the totals
+MAX_ROWS = 336  # two for each pair of twins, two a card, one more a root or suit, six more a stock card, the totals
 
 # Where a card is. A stock card is NEAR if turning reaches it, LATER if other plays can bring it within reach.
 _HOME, _HIDDEN, _LOOSE, _FLOOR, _SHALLOW, _DEEP, _NEAR, _LATER, _STUCK = range(9)
@@ -44,11 +42,21 @@ def _pair_numbers(kinds: Array) -> Array:
 _FINE_PAIR, _COARSE_PAIR = _pair_numbers(np.arange(9)), _pair_numbers(_COARSE)  # 45 and 21 values
 _SUITS = np.array([sum(1 << (4 * rank + (suit ^ rank % 2 * 2)) for rank in range(13)) for suit in range(4)])
 
-_SIZES = (13 * 21 * 21, 45 * 45 * 2, 8 * 6 * 4 * 21, 13 * 8 * 9 * 4, 7 * 13 * 4 * 4)
-_SIZES += (25 * 3 * 5 * 4, 3 * 4 * 5 * 5 * 5 * 2, 13 * 3 * 4 * 4 * 3, 3 * 7 * 7 * 7 * 2, 4 * 2 * 9 * 5 * 3, 14 * 22 * 25)  # type: ignore[assignment]
-(_RANKED, _PAIRED, _CLIMB, _SUITED, _ROOT, _PLACE, _SHIFT, _PLAY, _ORDER, _PASS, _TOTAL, ROWS) = accumulate(
-    _SIZES, initial=0
-)
+# The first row of each family. The factors are the ranges of what `describe` tells apart.
+_RANKED = 0
+_PAIRED = _RANKED + 13 * 21 * 21
+_CLIMB = _PAIRED + 45 * 45 * 2
+_SUITED = _CLIMB + 8 * 6 * 4 * 21
+_NEEDED = _SUITED + 13 * 8 * 9 * 4
+_ROOT = _NEEDED + 3 * 8 * 8 * 8
+_PLACE = _ROOT + 7 * 13 * 4 * 4
+_SHIFT = _PLACE + 25 * 3 * 5 * 4
+_PLAY = _SHIFT + 3 * 4 * 5 * 5 * 5 * 2
+_ORDER = _PLAY + 13 * 3 * 4 * 4 * 3
+_BURIED = _ORDER + 3 * 7 * 7 * 7 * 2
+_PASS = _BURIED + 4 * 6 * 4 * 4 * 3 * 3
+_TOTAL = _PASS + 4 * 2 * 9 * 5 * 3
+ROWS = _TOTAL + 16 * 22 * 25
 
 SCRATCH = np.dtype(
     [
@@ -74,7 +82,9 @@ def _grow(state: Record, entering: int, landing: int, rising: int, played: int) 
 
 
 @inner
-def _reach(layout: Record, state: Record, scratch: Record, near: int, entering: int, landing: int, rising: int) -> tuple[int, int, int, int]:
+def _reach(
+    layout: Record, state: Record, scratch: Record, near: int, entering: int, landing: int, rising: int
+) -> tuple[int, int, int, int]:
     """The stock indices that plays can bring within reach, those that can be played, and what then lands and rises."""
     reach, played, removed = near, 0, 0
     while True:
@@ -103,6 +113,34 @@ def _relative(scratch: Record, index: int, other: int) -> int:
     """Whether another card is in the stock, before or after this index, and its place in its group of three."""
     there = scratch.index[other]
     return 0 if there == 0 else int(1 + there % 3 + 3 * (there > index))
+
+
+@inner
+def _climb(state: Record, card: int) -> int:
+    """How many cards must go home before this one, up to 5."""
+    return min(count(_SUITS[suit_of(card)] & ((1 << card) - 1) & ~state.home), 5)
+
+
+@inner
+def _cover(layout: Record, state: Record, scratch: Record, index: int) -> int:
+    """Of the cards on a stock card when its turn comes: how many, how many are hard to play, and one more trait.
+
+    That is whether one of them waits for it or, if none does, whether few cards can be played to regroup the stock.
+    """
+    size, card = count(state.stock), np.int64(scratch.card[index])
+    if index > state.waste and state.recycles != UNLIMITED:
+        last = index + (state.waste - index) % layout.draw
+    else:
+        last = index + -index % layout.draw if state.recycles else state.waste
+    last, hard, waiting, easy = min(last, size), 0, False, 0
+    for other in range(index + 1, last + 1):
+        hard += scratch.ease[other] >= 3
+        above = scratch.card[other]
+        waiting |= above > card and suit_of(np.int64(above)) == suit_of(card)
+    if state.recycles:
+        for other in range(1, min(index, 10)):
+            easy += scratch.ease[other] < 3
+    return (min(last - index, 3) * 4 + min(hard, 3)) * 3 + (2 if waiting else easy < 2)
 
 
 @inner
@@ -153,14 +191,14 @@ def describe(layout: Record, state: Record, scratch: Record) -> int:
 
     scratch.ease[0] = scratch.ease[size + 1] = 4
     for index in range(1, size + 1):
-        card = scratch.card[index]
+        card = np.int64(scratch.card[index])
         scratch.ease[index] = 4
         if card >= 0:
             kind[card] = _STUCK - (reach >> index & 1) - (near >> index & 1)
             scratch.ease[index] = _level(card, landing | rising, soon_landing | soon_rising, free_landing | free_rising)
     passes = 3 if state.recycles == UNLIMITED else min(state.recycles, 2)
     for index in range(1, size + 1):
-        card, ease, third = scratch.card[index], scratch.ease[index], index % 3
+        card, ease, third = np.int64(scratch.card[index]), scratch.ease[index], index % 3
         far = 2 - (reach >> index & 1) - (near >> index & 1)
         if passes < 3 or layout.draw == 1:
             gap = index - state.waste
@@ -184,6 +222,13 @@ def describe(layout: Record, state: Record, scratch: Record) -> int:
             rises = _level(card, rising, soon_rising, free_rising)
             rows[n] = _PLAY + ((((card >> 2) * 3 + third * (layout.draw == 3)) * 4 + lands) * 4 + rises) * 3 + far
             n += 1
+            if far:
+                rows[n] = (
+                    _BURIED
+                    + ((passes * 6 + _climb(state, card)) * 48 + _cover(layout, state, scratch, index)) * 3
+                    + min(lands, 2)
+                )
+                n += 1
 
     # For Kings, the empty columns stand in for the parents.
     kind[52] = kind[54] = _LOOSE if empties else _FLOOR if state.floor & ~KINGS else _HIDDEN
@@ -202,9 +247,21 @@ def describe(layout: Record, state: Record, scratch: Record) -> int:
         missing, own = min(count(lower & hidden), 3), kind[card] - 1
         below = kind[(card - 4) ^ 2] if card >= 4 else _HOME
         rows[n] = _SUITED + (((card >> 2) * 8 + own) * 9 + below) * 4 + missing
-        climb = min(count(lower & ~state.home), 5)
-        rows[n + 1] = _CLIMB + ((own * 6 + climb) * 4 + missing) * 21 + _COARSE_PAIR[kind[card + 4] * 9 + kind[(card + 4) ^ 1]]
+        rows[n + 1] = (
+            _CLIMB
+            + ((own * 6 + _climb(state, card)) * 4 + missing) * 21
+            + _COARSE_PAIR[kind[card + 4] * 9 + kind[(card + 4) ^ 1]]
+        )
         n += 2
+
+    cards = wanted(state.home) & ((1 << 44) - 1)
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        rows[n] = (
+            _NEEDED + ((min(card >> 3, 2) * 8 + kind[card] - 1) * 8 + kind[(card + 4) ^ 2] - 1) * 8 + kind[card + 8] - 1
+        )
+        n += 1
 
     # Hidden cards that would find a place at once, and those that would give one to a root.
     welcome = count(unknown & (soon_landing | soon_rising))
@@ -227,6 +284,8 @@ def describe(layout: Record, state: Record, scratch: Record) -> int:
         passes * 6 + min((size - state.waste + 3) // 4, 5),
         count(near & removed) * 3 + state.waste % 3,
         count(~reach & ~blind & ((2 << size) - 2)),
+        count(soon_rising & (state.up | state.reserve)),
+        count(blind) * 24 // max(count(unknown), 1),
     )
     for which in range(len(totals)):
         rows[n + which] = _TOTAL + (which * 22 + stage) * 25 + min(totals[which], 24)

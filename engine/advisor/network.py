@@ -14,6 +14,7 @@ from numba import types
 from numba.core import cgutils
 
 from cardsight.engine.advisor.features import ROWS
+from cardsight.engine.rules import Rules
 from cardsight.engine.solver.jit import Array, Record, inner, intrinsic
 
 WIDTH = 32
@@ -30,7 +31,9 @@ def sum_rows(_typing: Any, weights: Any, rows: Any, _number: Any, total: Any) ->
     """Add up `weights[rows[:number]]` in `total`. As one vector the sum stays in registers, unlike a Numba loop's."""
 
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        table, indices, target = (context.make_array(signature.args[i])(context, builder, args[i]).data for i in (0, 1, 3))
+        table, indices, target = (
+            context.make_array(signature.args[i])(context, builder, args[i]).data for i in (0, 1, 3)
+        )
         vector = ir.VectorType(ir.FloatType(), WIDTH)
         table = builder.bitcast(table, vector.as_pointer())
         running = cgutils.alloca_once_value(builder, ir.Constant(vector, None))
@@ -59,11 +62,6 @@ def blank_weights() -> Array:
     return memory[start : start + HEIGHT * WIDTH].reshape(HEIGHT, WIDTH)
 
 
-def network_name(draw: int, limited: bool) -> str:
-    """There is a network for each draw, with and without a limit on the passes."""
-    return f"draw{draw}" + ("-limited" if limited else "")
-
-
 def save(path: Path, weights: Array) -> None:
     """The feature rows are rounded to one byte a weight."""
     step = np.abs(weights[:ROWS]).max() / 127
@@ -84,3 +82,8 @@ def shipped_path(name: str) -> Path:
 @cache
 def shipped(name: str) -> Array:
     return load(shipped_path(name))
+
+
+def for_rules(rules: Rules) -> Array:
+    """There is a network for each draw, with and without a limit on the passes."""
+    return shipped(f"draw{rules.draw}" + ("" if rules.passes is None else "-limited"))

@@ -10,7 +10,16 @@ from dataclasses import replace
 from itertools import takewhile
 
 from cardsight.engine.advisor import words
-from cardsight.engine.advisor.outcome import Plan, arrangements, is_safe, placings, table_moves, waste_cards
+from cardsight.engine.advisor.outcome import (
+    Plan,
+    arrangements,
+    finish,
+    is_blocked,
+    is_safe,
+    placings,
+    table_moves,
+    waste_cards,
+)
 from cardsight.engine.cards import Card, Unseen
 from cardsight.engine.hint import Hint
 from cardsight.engine.moves import HOME, turns_up
@@ -20,8 +29,12 @@ from cardsight.engine.rules import Rules
 
 def plain_hint(position: Position, rules: Rules) -> Hint:
     """A sensible move, at once and with no chance of winning."""
-    if hint := words.settled_hint(position, rules):
+    if hint := words.pause_hint(position):
         return hint
+    if ending := finish(position, rules):
+        return words.decided_hint(ending)
+    if is_blocked(position, rules):
+        return words.blocked_hint()
     plan = (
         _safe_card(position, rules)
         or _progress(position, replace(rules, pull_backs=False))
@@ -29,9 +42,7 @@ def plain_hint(position: Position, rules: Rules) -> Hint:
         or _progress(position, rules)
         or max(arrangements(position, rules), key=lambda found: found[1].cards_home)[0]
     )
-    if not plan:
-        return words.no_move_hint(position)
-    return Hint(plan, words.action(plan), words.reason(position, plan, rules))
+    return words.plan_hint(position, plan, rules) if plan else words.no_move_hint(position)
 
 
 def _safe_card(position: Position, rules: Rules) -> Plan:

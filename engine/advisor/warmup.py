@@ -19,7 +19,12 @@ def is_compiled() -> bool:
 
 
 def warm_up() -> None:
-    """Compile every kernel, or load it from the cache."""
+    """Compile every kernel, or load it from the cache. No search counts that time against its own limit afterwards."""
+    from cardsight.engine.advisor.race import prepare as prepare_advisor  # `is_compiled` needs no Numba
+    from cardsight.engine.solver.solve import prepare as prepare_solver
+
+    prepare_solver()
+    prepare_advisor()
     with suppress(OSError):  # with no cache to write to, each process compiles for itself
         _marker().parent.mkdir(parents=True, exist_ok=True)
         _marker().touch()

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import groupby, takewhile
 
-from cardsight.engine.advisor.outcome import Plan, finish, is_blocked, is_safe
+from cardsight.engine.advisor.outcome import Plan, is_blocked, is_safe
 from cardsight.engine.cards import Card, Unseen
 from cardsight.engine.hint import Hint, Outlook
 from cardsight.engine.moves import DRAW, HOME, RECYCLE, WASTE, Move, carry_out, source_of, turns_up
 from cardsight.engine.position import COLUMNS, Guess, Position
 from cardsight.engine.rules import Rules
 
+_HORIZON = 30  # moves; what lies further along a plan explains nothing
 
-def settled_hint(position: Position, rules: Rules) -> Hint | None:
-    """The hint where there is nothing to choose: won, decided, blocked, or a card to be looked at first."""
+
+def pause_hint(position: Position) -> Hint | None:
+    """The hint where the game is won, or a card must be looked at first."""
     if position.won:
         return Hint((), "You have won", "All 52 cards are home.", Outlook.WON, 1.0)
     for index, column in enumerate(position.columns):
@@ -21,13 +24,30 @@ def settled_hint(position: Position, rules: Rules) -> Hint | None:
             return Hint((), f"Turn up the card in column {index + 1}", "The best move depends on what it is.")
     if position.waste and isinstance(position.waste[-1], Unseen):
         return Hint((), "Show the waste's playable card", "The best move depends on what it is.")
-    if plan := finish(position, rules):
-        reason = f"The game is decided: every card goes home in {len(plan)} more move{'s' * (len(plan) > 1)}."
-        return Hint(plan, action(plan), reason, Outlook.DECIDED, 1.0)
-    if is_blocked(position, rules):
-        reason = "No sequence of moves turns up a card, plays from the waste or gains a card home."
-        return Hint((), "The game is blocked", reason, Outlook.BLOCKED, 0.0)
     return None
+
+
+def plan_hint(position: Position, plan: Plan, rules: Rules) -> Hint:
+    return Hint(plan, action(plan), reason(position, plan[:_HORIZON], rules))
+
+
+def decided_hint(plan: Plan) -> Hint:
+    why = f"The game is decided: every card goes home in {len(plan)} more move{'s' * (len(plan) > 1)}."
+    return Hint(plan, action(plan), why, Outlook.DECIDED, 1.0)
+
+
+def blocked_hint() -> Hint:
+    why = "No sequence of moves turns up a card, plays from the waste or gains a card home."
+    return Hint((), "The game is blocked", why, Outlook.BLOCKED, 0.0)
+
+
+def lost_hint(position: Position, plan: Plan, rules: Rules) -> Hint:
+    """For a game that is proved lost. The plan, if there is one, is for the score."""
+    if plan:
+        return replace(plan_hint(position, plan, rules), outlook=Outlook.LOST, win_chance=0.0)
+    if is_blocked(position, rules):
+        return blocked_hint()
+    return Hint((), "The game is lost", "Some moves are left, but no sequence of them wins.", Outlook.LOST, 0.0)
 
 
 def no_move_hint(position: Position) -> Hint:
@@ -74,7 +94,7 @@ def _purpose(steps: list[tuple[Position, Move]], plan: Plan, rules: Rules) -> st
     if move.target == HOME and is_safe(before, card):
         if card.rank <= 2:
             return "Aces and twos are of no use in the columns."
-        return "It is safe at home: every card that could be put on it can go home too."
+        return "It is safe at home: any card that could be put on it can go home instead."
     goal = next(
         (f"a turn-up in {_hiding_column(p, m.card)}" for p, m in later if m.card and turns_up(p, m)),
         None,

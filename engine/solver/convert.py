@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from cardsight.engine.cards import DECK, Card, Slot
+from cardsight.engine.cards import DECK, Card, Slot, Unseen
 from cardsight.engine.moves import DRAW, HOME, RECYCLE, Move, play, source_of, takes
 from cardsight.engine.position import COLUMNS, Position
 from cardsight.engine.rules import Rules
@@ -72,7 +72,11 @@ def compact(position: Position, rules: Rules) -> tuple[Record, Record]:
     homes = (int(layout["home_weight"][BITS[Card.of(1, suit)]]) * height for suit, height in enumerate(position.home))
     state["key"] = 1 + sum(weights) + sum(homes)
     left = UNLIMITED if rules.passes is None else max(0, rules.passes - position.pass_number)
-    state["recycles"], state["blank"] = min(left, UNLIMITED), -1
+    state["recycles"] = min(left, UNLIMITED)
+    due = [
+        FIRST_COLUMN + 8 * i + len(column.down) for i, column in enumerate(position.columns) if column.awaits_turn_up
+    ]
+    state["blank"] = next((p for p in (*due, len(position.waste) - 1) if isinstance(slots.get(p), Unseen)), -1)
     return layout, state
 
 

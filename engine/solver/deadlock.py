@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from cardsight.engine.solver.jit import Array, Record, count, inner, lowest
 from cardsight.engine.solver.state import (
-    ALL,
     KINGS,
     TABLE,
     either,

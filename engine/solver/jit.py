@@ -36,6 +36,11 @@ def inner(function: _F) -> _F:
     return cast(_F, _jit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
+def inlined(function: _F) -> _F:
+    """A thin wrapper round a large function, which Numba would otherwise optimise once more for it."""
+    return cast(_F, _jit(inline="always", **_OPTIONS)(function))
+
+
 def intrinsic(function: Callable[..., Any]) -> Callable[..., int]:
     """A function given as LLVM code."""
     return cast(Callable[..., int], cast(Any, extending).intrinsic(function))

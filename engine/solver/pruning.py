@@ -7,7 +7,16 @@ from __future__ import annotations
 
 from cardsight.engine.solver.jit import Record, inner
 from cardsight.engine.solver.state import (
-    ALL, UNLIMITED, either, exposed, legal_moves, other_colour, predecessors, successors, twins, wanted,
+    ALL,
+    UNLIMITED,
+    either,
+    exposed,
+    legal_moves,
+    other_colour,
+    predecessors,
+    successors,
+    twins,
+    wanted,
 )
 
 

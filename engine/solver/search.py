@@ -11,7 +11,7 @@ import numpy as np
 from cardsight.engine.solver.deadlock import MAX_CLAIMS, falls_short
 from cardsight.engine.solver.jit import Array, Record, any_bit, count, inner, kernel, lowest, scramble
 from cardsight.engine.solver.pruning import needed_moves
-from cardsight.engine.solver.state import ALL, STATE, TO_CARD, TO_EMPTY, TO_HOME, copy_state, play
+from cardsight.engine.solver.state import STATE, TO_CARD, TO_EMPTY, TO_HOME, copy_state, play
 from cardsight.engine.solver.table import enter, reopen
 
 MAX_DEPTH = 2048

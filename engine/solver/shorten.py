@@ -11,7 +11,9 @@ from cardsight.engine.solver.table import enter
 
 _WIDTH, _LEVELS, _CANDIDATES, _BUCKETS = 96, 130, 2048, 1024
 _NEVER = 1 << 20
-_STEP = np.dtype([("state", STATE), ("parent", np.int32), ("move", np.int32), ("effort", np.int32), ("next", np.int32)], align=True)
+_STEP = np.dtype(
+    [("state", STATE), ("parent", np.int32), ("move", np.int32), ("effort", np.int32), ("next", np.int32)], align=True
+)
 
 
 def shorten(layout: Record, root: Record, line: Array, goal: int) -> list[int]:
@@ -84,7 +86,15 @@ def _outlook(state: Record, effort: int) -> int:
 
 @kernel
 def _beam(
-    layout: Record, root: Record, line: Array, kept: int, goal: int, steps: Array, candidates: Array, buckets: Array, table: Array
+    layout: Record,
+    root: Record,
+    line: Array,
+    kept: int,
+    goal: int,
+    steps: Array,
+    candidates: Array,
+    buckets: Array,
+    table: Array,
 ) -> int:
     """Write a short ending after `line[:kept]`, and return the whole length; 0 if none is found."""
     _effort(layout, root, line[:kept], goal, steps)

@@ -6,12 +6,14 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cache
 
 import numpy as np
 
 from cardsight.engine.cards import Unseen
 from cardsight.engine.errors import CardsightError
 from cardsight.engine.moves import Move
+from cardsight.engine.notation import parse_position
 from cardsight.engine.position import Position
 from cardsight.engine.rules import Rules
 from cardsight.engine.solver.convert import compact, realise, record
@@ -46,11 +48,11 @@ class _Search:
 
     def __init__(self, position: Position, rules: Rules, memory: int) -> None:
         self.layout, self.root = compact(position, rules)
-        self.progress, self._frames = record(PROGRESS), np.empty(MAX_DEPTH, FRAME)
+        self.progress, self.frames = record(PROGRESS), np.empty(MAX_DEPTH, FRAME)
         self._words = 2 if rules.any_card_to_empty or self.root["recycles"] != UNLIMITED else 1
-        self._table, self._memory = np.zeros(4 * _FIRST_SLICE * self._words, np.int64), memory
+        self.table, self._memory = np.zeros(4 * _FIRST_SLICE * self._words, np.int64), memory
         self.full = False
-        begin(self.layout, self.root, self.progress, self._frames, self._table)
+        begin(self.layout, self.root, self.progress, self.frames, self.table)
 
     @property
     def positions(self) -> int:
@@ -69,18 +71,27 @@ class _Search:
     def step(self, stop: Callable[[], bool]) -> None:
         """Search for one slice."""
         positions = min(max(self.positions, _FIRST_SLICE), _LONGEST_SLICE)
-        while 2 * self._words * (self.progress["entries"] + positions) > len(self._table):
-            factor = 4 if 20 * self._table.nbytes < self._memory else 2
-            if (1 + factor) * self._table.nbytes > self._memory:  # both tables are held during the transfer
+        while 2 * self._words * (self.progress["entries"] + positions) > len(self.table):
+            factor = 4 if 20 * self.table.nbytes < self._memory else 2
+            if (1 + factor) * self.table.nbytes > self._memory:  # both tables are held during the transfer
                 self.full = True
                 return
-            larger = np.zeros(factor * len(self._table), np.int64)
-            for start in range(0, len(self._table), _TRANSFER_SLICE):
+            larger = np.zeros(factor * len(self.table), np.int64)
+            for start in range(0, len(self.table), _TRANSFER_SLICE):
                 if stop():
                     return
-                transfer(self._table[start : start + _TRANSFER_SLICE], larger, self._words == 2)
-            self._table = larger
-        advance(self.layout, self.progress, self._frames, self._table, positions)
+                transfer(self.table[start : start + _TRANSFER_SLICE], larger, self._words == 2)
+            self.table = larger
+        advance(self.layout, self.progress, self.frames, self.table, positions)
+
+
+@cache
+def prepare() -> None:
+    """Compile the kernels or load them, so that no search counts that time as its own."""
+    search = _Search(parse_position("KC / - / - / - / - / - / - ; home QC KD KH KS"), Rules(), MEMORY)
+    search.step(lambda: False)
+    transfer(search.table[:0], search.table, False)
+    shorten(search.layout, search.root, search.progress["line"][:1], 52)
 
 
 def solve(
@@ -96,9 +107,10 @@ def solve(
 
     `cancelled` is asked every few milliseconds. The answer depends on the clock only through where it is cut off.
     """
-    started = time.perf_counter()
-    position = with_every_card_known(position)
     position.check()
+    position = with_every_card_known(position)
+    prepare()
+    started = time.perf_counter()
     spent = 0
 
     def stop() -> bool:

@@ -13,13 +13,22 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from cardsight.engine.advisor.choices import choose, follow, show
 from cardsight.engine.advisor.features import MAX_ROWS, describe
 from cardsight.engine.advisor.network import (
-    BIAS, HOME_SHARE, LEAK, MOVE_SCALE, MOVES, OUTPUT, WIDTH, WIN, output, sum_rows,
+    BIAS,
+    HOME_SHARE,
+    LEAK,
+    MOVE_SCALE,
+    MOVES,
+    OUTPUT,
+    WIDTH,
+    WIN,
+    output,
+    sum_rows,
 )
-from cardsight.engine.solver.jit import Array, Record, any_bit, count, inner, intrinsic, kernel, scramble
-from cardsight.engine.solver.state import FIRST_COLUMN, UNKNOWN, stock_index, unknown_cards
+from cardsight.engine.advisor.playouts import go_on, show
+from cardsight.engine.solver.jit import Array, Record, count, inner, intrinsic, kernel, scramble
+from cardsight.engine.solver.state import FIRST_COLUMN, UNKNOWN, copy_state, stock_index
 
 RIVALS = 4  # leaves in a lesson
 _SPREAD = 0.05  # how far below the best a rival may be
@@ -38,7 +47,9 @@ EXAMPLE = np.dtype(
 )
 # One decision: the leaf chosen, then some rivals. `surprise` is what the rest of the game added to the first's target.
 LESSON = np.dtype([("size", np.int64), ("surprise", np.float32, 3)], align=True)
-TALLY = np.dtype([(name, np.float64) for name in ("games", "wins", "home", "moves")] + [("lessons", np.int64), ("seed", np.int64)])
+TALLY = np.dtype(
+    [(name, np.float64) for name in ("games", "wins", "home", "moves")] + [("lessons", np.int64), ("seed", np.int64)]
+)
 
 
 @inner
@@ -63,7 +74,7 @@ def _pick_rivals(nodes: Array, size: int, best: int, rivals: Array, tally: Recor
     """Copy the best leaf and a few good ones into `rivals`, and return how many."""
     rivals[0] = nodes[best]
     nodes[best].state.blank = -1
-    for found in range(1, RIVALS):
+    for found in range(1, len(rivals)):
         pick, highest = -1, -1.0
         for index in range(size):
             if nodes[index].state.blank >= 0:
@@ -74,31 +85,46 @@ def _pick_rivals(nodes: Array, size: int, best: int, rivals: Array, tally: Recor
             return found
         rivals[found] = nodes[pick]
         nodes[pick].state.blank = -1
-    return RIVALS
+    return len(rivals)
 
 
 @kernel
 def play_game(
-    layouts: Array, state: Record, forget_at: int, desk: Record, weights: Array, nodes: Array, frames: Array,
-    table: Array, rivals: Array, lessons: Array, examples: Array, tally: Record,
+    layouts: Array,
+    state: Record,
+    faces: Array,
+    forget_at: int,
+    desk: Record,
+    weights: Array,
+    nodes: Array,
+    frames: Array,
+    table: Array,
+    rivals: Array,
+    lessons: Array,
+    examples: Array,
+    tally: Record,
 ) -> None:
     """Play from a deal with no card known, and write down a lesson for each decision."""
-    layout = layouts[0]
+    layout, start = layouts[0], rivals[0]
     for column in range(7):
         state.blank = FIRST_COLUMN + 9 * column + 1
-        show(layout, state, any_bit(unknown_cards(state), _roll(tally)), False, 0)
-    best = choose(layout, state, desk, weights, nodes, frames, table)
+        show(layout, state, faces, state.blank < 0)
+    desk.layout = layout
+    copy_state(state, start.state)
+    best = go_on(start, faces, desk, weights, nodes, frames, table)
     first, effort, step = tally.lessons, nodes[best].effort, 0
     while nodes[best].state.blank >= 0:
         size = _pick_rivals(nodes, desk.size, best, rivals, tally)
-        card, seed = any_bit(unknown_cards(rivals[0].state), _roll(tally)), _roll(tally)
-        lesson = lessons[tally.lessons]
+        lesson, place = lessons[tally.lessons], rivals[0].state.blank
         for which in range(size - 1, -1, -1):
             leaf, example = rivals[which], examples[tally.lessons, which]
             example.size, example.cards_home = describe(layout, leaf.state, desk.scratch), count(leaf.state.home)
             for row in range(example.size):
                 example.rows[row] = desk.scratch.rows[row]
-            best = follow(layout, leaf, card, seed, desk, weights, nodes, frames, table)
+            desk.layout, other = layout, leaf.state.blank
+            faces[place], faces[other] = faces[other], faces[place]
+            best = go_on(leaf, faces, desk, weights, nodes, frames, table)
+            faces[place], faces[other] = faces[other], faces[place]
             after = nodes[best]
             example.target[WIN], example.target[HOME_SHARE] = after.win, after.home
             example.target[MOVES] = after.effort + after.moves
@@ -112,7 +138,9 @@ def play_game(
         step += 1
         if step == forget_at:
             _forget_stock(layout, desk.state)
-            best = choose(layout, desk.state, desk, weights, nodes, frames, table)
+            desk.layout = layout
+            copy_state(desk.state, start.state)
+            best = go_on(start, faces, desk, weights, nodes, frames, table)
             first = tally.lessons
         effort += nodes[best].effort
     end = nodes[best]
@@ -129,7 +157,16 @@ def play_game(
 
 
 @kernel
-def learn(weights: Array, energy: Array, lessons: Array, examples: Array, order: Array, rate: float, shares: Array, slope: Array) -> None:
+def learn(
+    weights: Array,
+    energy: Array,
+    lessons: Array,
+    examples: Array,
+    order: Array,
+    rate: float,
+    shares: Array,
+    slope: Array,
+) -> None:
     """One step of cross-entropy descent for each lesson in `order`; AdaGrad, with one `energy` for each row."""
     for number in order:
         lesson, group = lessons[number], examples[number]
@@ -137,7 +174,9 @@ def learn(weights: Array, energy: Array, lessons: Array, examples: Array, order:
             sum_rows(weights, example.rows, example.size, example.hidden)
             left = 52 - example.cards_home
             example.error[WIN] = output(weights, example.hidden, WIN) - example.target[WIN]
-            example.error[HOME_SHARE] = output(weights, example.hidden, HOME_SHARE) - (example.target[HOME_SHARE] - example.cards_home) / left
+            example.error[HOME_SHARE] = (
+                output(weights, example.hidden, HOME_SHARE) - (example.target[HOME_SHARE] - example.cards_home) / left
+            )
             example.error[MOVES] = output(weights, example.hidden, MOVES) - example.target[MOVES] / MOVE_SCALE
         for which in range(3):
             mean = 0.0
