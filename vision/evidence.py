@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass
 from itertools import pairwise
+
+import numpy as np
 
 from cardsight.engine.cards import DECK, Card
 from cardsight.engine.layout import Layout
@@ -11,17 +14,31 @@ from cardsight.engine.position import Position
 from cardsight.vision.settle import LONG
 
 # Costs are in moves: a move that was made costs 1.
-_MISSING, _MOVED_OUT_OF_SIGHT, _MISCOUNT = 0.6, 3.0, 0.35
+_MISSING, _MOVED_OUT_OF_SIGHT = 0.6, 3.0
+_MISCOUNT = (0.7, 0.95), (0.03, 0.7)  # by the share of face-down counts that have been right at this table
 _GHOST = 0.9  # a buried card that fits neither neighbour
 _LOOK_ALIKE = 3.0  # a card that shows in the very place of one with its rank or its suit
 _UNDER_A_FOUNDATION = 0.7  # for each card that one which shows there implies
 
 
+@dataclass(frozen=True)
+class Look:
+    """A view, with what earlier ones have taught."""
+
+    layout: Layout
+    weights: Mapping[Card | None, float]
+    origins: Mapping[Card | None, int]  # where each card first showed
+    counts_right: float  # the share of face-down counts that have been right
+    photo: bool
+
+
 class Evidence:
     """`believed` is the position before the view; it says which names are likely slips of the reader."""
 
-    def __init__(self, layout: Layout, weights: Mapping[Card | None, float], photo: bool, believed: Position) -> None:
-        self.layout, self.photo = layout, photo
+    def __init__(self, look: Look, believed: Position) -> None:
+        layout, weights = look.layout, look.weights
+        self.layout, self.photo, self.origins = layout, look.photo, look.origins
+        self._miscount = float(np.interp(look.counts_right, *_MISCOUNT))
         self.runs = [[face for face in column.up if isinstance(face, Card)] for column in layout.columns]
         self.column_of = {card: index for index, run in enumerate(self.runs) for card in run}
         tops = sorted((face for face in layout.foundations if isinstance(face, Card)), key=weights.__getitem__)
@@ -77,7 +94,7 @@ class Evidence:
     def unease(self, position: Position, moved: Set[Card | None]) -> float:
         """The cost of what the position has and the view lacks, of which cards that have just `moved` matter most."""
         cost = sum(
-            _MISCOUNT * min(2, abs(view.down - len(column.down)))
+            self._miscount * min(2, abs(view.down - len(column.down)))
             for view, column in zip(self.layout.columns, position.columns, strict=True)
             if view.down is not None and (view.down or (view.up and self._backs_show))
         )

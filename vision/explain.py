@@ -23,6 +23,7 @@ from cardsight.vision.turning import IN_HAND, UNWATCHED, WATCHED, hop
 
 _DETOUR = 1.7  # a move that does not put a card where it shows
 _UNSEEN_TURN_UP, _NEVER_SHOWN, _NO_WASTE = 0.3, 1.5, 0.6
+_OTHER_ORIGIN = 0.8  # a new card was first glimpsed on another pile than the one that it is said to come from
 _DRAWS_AT_MOST = 1.8  # however far away a card is thought to be, since the order may be wrong
 _MISREAD_AS_ITS_LIKE, _MISREAD, _NOT_IN_THE_TALON, _RECOUNT, _ILLEGAL = 2.5, 5.0, 4.5, 4.0, 5.5
 _GREED = 1.6
@@ -149,7 +150,7 @@ def _on_top(position: Position, card: Card, evidence: Evidence, rules: Rules) ->
     talon: list[Slot] = [*position.waste, *position.stock]
     if not talon or any(card in column.down for column in position.columns):
         return None
-    turned, miss = len(position.waste), UNWATCHED if evidence.photo else WATCHED / 2
+    turned, miss = len(position.waste), UNWATCHED if evidence.photo else WATCHED * 0.75
     places = [talon.index(card)] if card in talon else [at for at, slot in enumerate(talon) if isinstance(slot, Unseen)]
     ways = [(way[0] * miss, at) for at in places if (way := hop(turned, at + 1, len(talon), rules.draw))]
     cost, at = min(ways, default=(_DRAWS_AT_MOST, places[0]) if places else (_NOT_IN_THE_TALON, 0))
@@ -172,20 +173,24 @@ def _continuations(story: Story, misplaced: list[Card], evidence: Evidence, rule
     for card, unlikely in arrivals.items():
         if on_table(position, card) or card in face_down:
             continue
+        origin = evidence.origins.get(card)
+        origin = None if origin == evidence.column_of.get(card, HOME) else origin
         for index, column in enumerate(position.columns):
             if column.awaits_turn_up:
                 cost = unlikely + _NOT_IN_THE_TALON * (card in talon)
+                elsewhere = _OTHER_ORIGIN * (origin not in (None, index))
                 turned = position.reveal({card: Unseen(-card.number - 1)}) if card in talon else position
                 turned = turned.reveal({column.down[-1]: card})
-                seen = story.then(turned, Seen(index, (card,)), cost, cost > 0)
+                seen = story.then(turned, Seen(index, (card,)), cost + elsewhere, cost > 0)
                 if unlikely or evidence.column_of.get(card) == index:
                     yield seen.at(turned, 0 if unlikely or evidence.runs[index][0] is card else _DETOUR)
                 for move, cost in _outlets(turned, card, evidence, rules):
                     yield seen.played(move, rules, cost + _UNSEEN_TURN_UP)
         outlets = list(_outlets(position, card, evidence, rules))
+        new = unlikely + _OTHER_ORIGIN * (origin not in (None, WASTE))
         if outlets and (drawn := _on_top(position, card, evidence, rules)):
             for move, cost in outlets:
-                yield story.at(drawn[0], drawn[1] + unlikely * (card not in talon)).played(move, rules, cost)
+                yield story.at(drawn[0], drawn[1] + new * (card not in talon)).played(move, rules, cost)
 
 
 def _outlets(position: Position, card: Card, evidence: Evidence, rules: Rules) -> Iterator[tuple[Move, float]]:

@@ -19,16 +19,16 @@ from cardsight.vision.overrule import overruled
 from cardsight.vision.patches import Array
 from cardsight.vision.reading import Reading, Viewpoint
 from cardsight.vision.settle import View
+from cardsight.vision.spots import Spots
 from cardsight.vision.table import TableReader
 from cardsight.vision.tracker import Tracker
 
 __all__ = ["FRAMES_PER_S", "Follower", "Status", "Update"]
 
 FRAMES_PER_S = 15  # of a recording; more would not be read
-_READ_EVERY_S = 0.13  # at most, while the picture changes
+_READ_EVERY_S, _WHILE_BUSY_S = 0.13, 0.19  # at most, once the picture has changed; and while it goes on changing
 _RECHECKS_S = (0.13, 0.4, 0.4, 3.0)  # a still picture is read once more, and after that only while there is trouble
 _SEARCH_EVERY_S = 1.5  # over all scales, while few cards are found
-_SHIFT = 0.2  # of its height; a card that has gone further since the last reading is being carried
 _DARK = 12
 
 
@@ -64,7 +64,7 @@ class Follower:
         self._busy = False
         self._corrections: list[tuple[Game | None, Misread]] = []  # the player's, each with its game
         self._state: object = None
-        self._view, self._rechecks = View(None), 0
+        self._view, self._spots, self._rechecks = View(None), Spots(), 0
         self._reported = game, game.moves if game else []
 
     @property
@@ -92,12 +92,18 @@ class Follower:
             self._busy, self._last = _differs(thumbnail, self._last), thumbnail
             waited, changed = abs(time - self._read_at), _differs(thumbnail, self._read)
             content = self._rechecks and self._tracker.content
-            if waited >= (_READ_EVERY_S if changed else np.inf if content else _RECHECKS_S[min(3, self._rechecks)]):
+            recheck = np.inf if content else _RECHECKS_S[min(self._rechecks, len(_RECHECKS_S) - 1)]
+            if waited >= (recheck if not changed else _WHILE_BUSY_S if self._busy else _READ_EVERY_S):
                 self._read, self._read_at, self._rechecks = thumbnail, time, 0 if changed else self._rechecks + 1
                 self._take(self._look_again(frame, time), time)
             elif changed or not self._rechecks:  # one reading must not pass for two that agree
                 return self._update()
+        before = self.game
         self._tracker.see(replace(self._view, time=time))
+        if self.game is not before:
+            self._spots.forget()
+        if self.game and self._view.layout and self._rechecks < 2:
+            self._spots.learn(self._view.layout, self.game.position)
         return self._update()
 
     def apply(self, event: Event) -> Update:
@@ -144,18 +150,10 @@ class Follower:
     def _take(self, reading: Reading, time: float | None) -> None:
         for game, correction in self._corrections:
             reading = overruled(reading, correction, game.position) if game and not game.ended else reading
-        before = {detection.face: detection.outline.mean(0) for detection in self._reading.detections}
-        named = {detection.face: detection for detection in reading.detections if isinstance(detection.face, Card)}
-        moving = {
-            card
-            for card, detection in named.items()
-            if card in before
-            and np.hypot(*(detection.outline.mean(0) - before[card]))
-            > _SHIFT * np.hypot(*(detection.outline[3] - detection.outline[0]))
-        }
-        confidence = {card: detection.confidence for card, detection in named.items()}
+        layout, moving = self._spots.look(reading)
+        confidence = {found.face: found.confidence for found in reading.detections if isinstance(found.face, Card)}
         covered = {doubt.pile for doubt in reading.doubts if doubt.pile is not None}
-        self._reading, self._view = reading, View(reading.layout, time, confidence, moving, covered, reading.sure)
+        self._reading, self._view = reading, View(layout, time, confidence, moving, covered, reading.sure)
 
     def _update(self) -> Update:
         tracker, game = self._tracker, self._tracker.game

@@ -26,6 +26,7 @@ _DEPTH, _BEAM, _NODES = 4, 5, 40
 _RIVAL, _BETTER = 4.5, 0.5  # how far behind a story may be and be tried; how far ahead, to replace one
 _FURTHEST_BACK = 12
 _TAKE_BACK, _EACH_MORE = 0.9, 0.8  # the first is just cheaper than a move, so that an immediate reversal is one
+_JUST_NOW_S = 3.0
 _MANY_UNSEEN = 6
 
 
@@ -99,7 +100,9 @@ class History:
             if isinstance(act, Played):
                 card = act.move.card
                 if card and not on_table(game.position, card):
-                    self._hear(Sighting((card,), inf, UNWATCHED if evidence.photo else self._miss, inferred=True), clock)
+                    self._hear(
+                        Sighting((card,), inf, UNWATCHED if evidence.photo else self._miss, inferred=True), clock
+                    )
                 first_step = len(game.steps) if first_step is None else first_step
                 game.apply(replace(act, clock=clock))
                 continue
@@ -145,9 +148,12 @@ class History:
         beam = [_Line(0, (Story(self.game.steps[entries[0].first_step].before),))]
         for entry in entries:
             lines = [longer for line in beam for longer in line.grown(entry.evidence, self.game.rules, _RIVAL)]
-            lines += [line.postponing(entry.story) for line in beam]
+            if entry is entries[-1] and clock - entry.clock < _JUST_NOW_S:
+                lines += [line.postponing(entry.story) for line in beam]
             best = {(_table(line.position), line.owed): line for line in sorted(lines, key=lambda line: -line.cost)}
-            beam = sorted(best.values(), key=lambda line: line.cost + sum(isinstance(act, Played) for act in line.owed))[:_BEAM]
+            beam = sorted(
+                best.values(), key=lambda line: line.cost + sum(isinstance(act, Played) for act in line.owed)
+            )[:_BEAM]
         lines = [longer for line in beam if line.cost < limit for longer in line.grown(evidence, self.game.rules, 0)]
         line = min(lines, key=lambda line: line.cost, default=None)
         if not line or line.cost >= limit or evidence.firm(evidence.misplaced(line.position)):

@@ -13,6 +13,7 @@ from cardsight.engine.moves import HOME, WASTE
 GLIMPSED, STEADY, LONG, LASTING = 0.3, 4.0, 8.0, 12.0
 _SECONDS = {LASTING: 4.0, LONG: 0.95, STEADY: 0.12}
 _DROPOUT_S = 0.45  # a card may go unread for this long and keep its age
+_ORIGIN_S = 3.0
 _CLEAR, _LEGIBLE = 0.9, 0.7
 
 
@@ -33,6 +34,8 @@ class Settler:
 
     def __init__(self) -> None:
         self._spans: dict[Card | None, tuple[int, float, float]] = {}  # the pile, and when it first and last showed
+        self.origins: dict[Card | None, int] = {}  # where each card first showed, since it was last out of sight
+        self._last: dict[Card | None, float] = {}
 
     def weigh(self, view: View, now: float) -> dict[Card | None, float]:
         """The weight of each card that shows. None stands for a waste that does not."""
@@ -42,6 +45,9 @@ class Settler:
             was_in, since, _ = self._spans.get(card, (None, now, now))
             since = since if was_in == pile and card not in view.moving else now
             self._spans[card] = pile, since, now
+            if card not in self._last or now - self._last[card] > _ORIGIN_S:
+                self.origins[card] = pile
+            self._last[card] = now
             by_age = next((weight for weight, seconds in _SECONDS.items() if now - since >= seconds), GLIMPSED)
             weight, confidence = LONG if view.time is None else by_age, view.confidence.get(card, 1) if card else 1
             weights[card] = weight if confidence >= _CLEAR else weight / 2 if confidence >= _LEGIBLE else weight / 4

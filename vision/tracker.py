@@ -18,7 +18,7 @@ from cardsight.engine.position import COLUMNS, Position
 from cardsight.engine.rules import Rules
 from cardsight.vision import joining
 from cardsight.vision.concerns import FEW_SHOWN, Concern, Status, concern, illegal_move, unexplained
-from cardsight.vision.evidence import Evidence
+from cardsight.vision.evidence import Evidence, Look
 from cardsight.vision.explain import Story, explanations
 from cardsight.vision.history import History
 from cardsight.vision.settle import GLIMPSED, LASTING, LONG, STEADY, Settler, View
@@ -26,6 +26,7 @@ from cardsight.vision.settle import GLIMPSED, LASTING, LONG, STEADY, Settler, Vi
 _JOIN_S, _GATHERED_S, _LOST_S, _BLIND_S, _NOTE_S = 2.5, 3.0, 5.0, 2.0, 4.0
 _NODES, _PATIENT_NODES, _PHOTO_NODES = 60, 150, 600
 _WELL_SEEN, _MOST_SUPPORT = 1.5, 3.0  # seconds or photos for which a card has shown in its place
+_COUNTS_REMEMBERED = 20
 _TWO_WAYS = "some moves were not seen, and they can be explained in ways that score differently"
 _NO_CARDS = Layout((ColumnView(),) * COLUMNS)
 
@@ -43,6 +44,7 @@ class Tracker:
         self.clock = Clock(started=True)  # stops with a pause; a game's own clock runs from `_origin`
         self._settler, self._view = Settler(), View(None)
         self._now = self._time = self._still_since = 0.0  # `_now` is the source's time, without its jumps
+        self._counts_right = 0.8
         self._sure = False  # whether a reading had no doubts since the cards last changed
         self._vanished: int | None = None  # the steps that the game had, if it ended because its cards were gone
         if game:
@@ -70,6 +72,8 @@ class Tracker:
             self._still_since, self._sure = self._now, False
         self._view, self._sure = view, self._sure or view.sure
         self._weights = self._settler.weigh(view, self._now)
+        origins = dict(self._settler.origins)
+        self._look = Look(view.layout or _NO_CARDS, self._weights, origins, self._counts_right, view.time is None)
         if self.game and not self.game.ended:
             self._follow(self.game, elapsed)
         else:
@@ -147,7 +151,7 @@ class Tracker:
         return self._view.time is None or self._now - since >= seconds
 
     def _evidence(self, position: Position) -> Evidence:
-        return Evidence(self._view.layout or _NO_CARDS, self._weights, self._view.time is None, position)
+        return Evidence(self._look, position)
 
     def _clock_for(self, game: Game, cards: list[Card | None]) -> float:
         """The game's clock when the last of these cards came to rest. The first move starts it."""
@@ -331,6 +335,10 @@ class Tracker:
         for card, index in evidence.column_of.items():
             if card in position.columns[index].up:
                 self._support[card] = min(_MOST_SUPPORT, self._support.get(card, 0) + elapsed)
+        for view, column in zip(evidence.layout.columns, position.columns, strict=True):
+            if view.down and view.up and view.up == column.up:
+                right = view.down == len(column.down)
+                self._counts_right += (right - self._counts_right) * elapsed / _COUNTS_REMEMBERED
         for card in evidence.stand_ins.values():
             self._support[card] = self._support.get(card, 0) - elapsed
         if self._held and (move := self._held.illegal):

@@ -1,0 +1,81 @@
+"""Remembers where the waste and the foundations lie. One picture may not tell an Ace on the waste from one at home."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from cardsight.engine.cards import ACE, Card
+from cardsight.engine.layout import Layout
+from cardsight.engine.moves import HOME, WASTE
+from cardsight.engine.position import Position
+from cardsight.vision.patches import Array
+from cardsight.vision.reading import Detection, Reading
+
+# In card heights:
+_SAME_SPOT = 0.55
+_CARRIED = 0.2  # between two readings
+
+
+class Spots:
+    """Points are in the last picture's pixels. The cards in the columns carry them along when the camera moves."""
+
+    def __init__(self) -> None:
+        self._cards: dict[Card, Detection] = {}
+        self._waste: Array | None = None
+        self._homes: dict[int, Array] = {}  # by suit
+
+    def forget(self) -> None:
+        """The next deal may be laid out in another way."""
+        self._waste, self._homes = None, {}
+
+    def look(self, reading: Reading) -> tuple[Layout | None, set[Card]]:
+        """The layout with the waste and the foundations in their known places, and the cards that are being carried."""
+        before = self._cards
+        self._cards = {found.face: found for found in reading.detections if isinstance(found.face, Card)}
+        both = [card for card in self._cards if card in before]
+        moving = {card for card in both if _apart(self._cards[card], _centre(before[card])) > _CARRIED}
+        anchors = [card for card in both if before[card].pile == self._cards[card].pile not in (None, HOME, WASTE)]
+        if len(anchors) >= 3 and len(moving.intersection(anchors)) > len(anchors) / 2:
+            old, new = (np.concatenate([cards[card].outline for card in anchors]) for cards in (before, self._cards))
+            self._carry(cv2.estimateAffinePartial2D(old, new, method=cv2.LMEDS)[0])
+        return reading.layout and self._seated(reading.layout), moving
+
+    def learn(self, layout: Layout, position: Position) -> None:
+        """From piles that show what the game expects of them."""
+        for card in self._cards:
+            if layout.waste[-1:] == position.waste[-1:] == (card,):
+                self._waste = _centre(self._cards[card])
+            elif card in layout.foundations and card in position.foundations and not self._at(card, self._waste):
+                self._homes[card.suit] = _centre(self._cards[card])
+
+    def _carry(self, motion: Array | None) -> None:
+        if motion is None:
+            self.forget()
+            return
+        self._waste = None if self._waste is None else motion @ np.append(self._waste, 1)
+        self._homes = {suit: motion @ np.append(point, 1) for suit, point in self._homes.items()}
+
+    def _at(self, card: Card, spot: Array | None) -> bool:
+        return spot is not None and _apart(self._cards[card], spot) < _SAME_SPOT
+
+    def _seated(self, layout: Layout) -> Layout:
+        waste, homes = layout.waste, layout.foundations
+        if waste and isinstance(top := waste[-1], Card) and not self._at(top, self._waste):
+            new_foundation = top.rank == ACE and len(waste) == 1 and self._waste is not None
+            if new_foundation or self._at(top, self._homes.get(top.suit)):
+                waste, homes = (), (*homes, top)
+        for card, found in self._cards.items():
+            if not waste and found.pile in (HOME, None) and self._at(card, self._waste):
+                waste, homes = (card,), tuple(face for face in homes if face is not card)
+        return replace(layout, waste=waste, foundations=homes)
+
+
+def _centre(card: Detection) -> Array:
+    return np.asarray(card.outline.mean(0))
+
+
+def _apart(card: Detection, point: Array) -> float:
+    return float(np.hypot(*(_centre(card) - point)) / np.hypot(*(card.outline[3] - card.outline[0])))
