@@ -40,7 +40,7 @@ class Habits:
 
     @staticmethod
     def random(rng: Rng, aspect: float, suit_y: float = 0.2) -> Habits:
-        """Fans show each card at least down to `suit_y`, the middle of its suit sign, without which no one could name it."""
+        """Fans show each card down to `suit_y` at least, the middle of its suit sign, so that it can be named."""
         row, beside = -rng.uniform(1.1, 1.6), rng.uniform(0, 0.5)
         stock, waste, homes = (0.0, row), (1.0, row), [(x, row) for x in (3.0, 4.0, 5.0, 6.0)]
         match pick(rng, ("usual", "usual", "usual", "right", "swapped", "below", "beside")):

@@ -10,38 +10,52 @@ from cardsight.vision.patches import Array
 from cardsight.vision.pieces import Piece
 from cardsight.vision.piles import Pile, groups, offsets
 
+_LANE = 0.3  # how far sideways a card may lie from the one that it covers
 _COUNTS = np.arange(1, 9)
 _STEPS = np.geomspace(0.04, 1.3, 30)[:, None]  # from one back to the next, in card heights
-_UNMARKED = -1.5  # the log odds of an edge where none was marked
+_P = [0.6, 0.4, -1, 0.35, -3.5, -0.8, -1, 3]
 _CLEAR_LEAD = 0.25
 
 
 def believable_backs(backs: Sequence[Piece], faces: Sequence[Piece]) -> list[Piece]:
     """Wood grain, shadows and court figures all get a stray mark now and then."""
+    backs = _possible(backs, faces) if backs else []
     if not backs:
         return []
-    strength, whole = np.array([(back.strength, back.whole) for back in backs]).T
-    inward = np.array([back.inward for back in backs])
+    strength, inward = np.array([back.strength for back in backs]), np.array([back.inward for back in backs])
     to_face, to_back = offsets(backs, faces), offsets(backs, backs)
-    in_lane = np.abs(to_face.imag) < 0.3
-    # From a mark's own edge the card's centre is 0.5 away, so these are marks on a face, or on its edge.
-    face_on = np.array([face.whole for face in faces]) | ((inward[:, None].conj() * [f.inward for f in faces]).real > 0)
-    on_face = (in_lane & face_on & (to_face.real < 0.03) & (to_face.real > -0.97)).any(1) & (strength < 1.3)
-    under_face = (in_lane & (to_face.real > 0) & (to_face.real < 0.5)).any(1)
-    chained = (np.abs(to_back.real) < 0.55) & (np.abs(to_back.imag) < 0.3) & ~on_face & ~on_face[:, None]
-    fans = [fan for fan in groups(chained & ((inward[:, None] * inward.conj()).real > 0.8)) if not on_face[fan[0]]]
+    under_face = ((np.abs(to_face.imag) < _LANE) & (to_face.real > 0) & (to_face.real < 0.5)).any(1)
+    parallel = (inward[:, None] * inward.conj()).real > 0.8
+    fans = groups(parallel & (np.abs(to_back.real) < 0.55) & (np.abs(to_back.imag) < _LANE))
+    weights = [float((strength[fan] - 0.3).sum()) for fan in fans]
+    usual = np.percentile(strength.clip(max=1), 70)  # a deck's backs are all as easy or as hard to see
+    # All columns are fanned one way, which the plain fans and the buried faces show.
+    heading = sum(face.inward for face in faces if not face.whole) + sum(
+        inward[fan[0]] * min(1, weight) for fan, weight in zip(fans, weights, strict=True) if under_face[fan].any()
+    )
 
-    def weight(fan: Array) -> float:
-        return float((strength[fan] - 0.3).sum() - 0.25 * (not under_face[fan].any() and not whole[fan].any()))
+    def believable(fan: Array, weight: float) -> bool:
+        if strength[fan].max() < usual - 0.25:
+            return False
+        if not under_face[fan].any():
+            return bool(strength[fan].max() > 0.65 and (weight > 0.55 or any(backs[row].whole for row in fan)))
+        agreement = (inward[fan[0]] * np.conj(heading)).real
+        return bool(agreement > 1.5 or (weight > 0.35 and agreement > -1.5) or strength[fan].max() > 1.2)
 
-    plain = [fan for fan in fans if weight(fan) > 0.35]
-    heading = sum(inward[fan[0]] for fan in plain if under_face[fan].any())
-    faint = [
-        fan
-        for fan in fans
-        if weight(fan) <= 0.35 and under_face[fan].any() and (inward[fan[0]] * np.conj(heading)).real > 1.5
-    ]
-    return [backs[row] for fan in (*plain, *faint) for row in fan]
+    return [backs[row] for fan, weight in zip(fans, weights, strict=True) if believable(fan, weight) for row in fan]
+
+
+def _possible(backs: Sequence[Piece], faces: Sequence[Piece]) -> Sequence[Piece]:
+    """Leave out a back whose edge lies within a card that shows, or that would cover a stronger card's end."""
+    cards = [*faces, *backs]
+    strength, whole, face_up = np.array([(card.strength, card.whole, card.face_up) for card in cards]).T
+    inward = np.array([card.inward for card in cards])
+    own, apart = strength[len(faces) :, None], offsets(backs, cards)
+    facing = (inward[len(faces) :, None] * inward.conj()).real
+    on_face = (face_up > 0) & ((whole > 0) | (facing > 0)) & (apart.real < 0.03) & (own < 1.3)
+    on_back = (face_up == 0) & ((whole > 0) | (facing < -0.8)) & (apart.real < -0.2) & (strength > own + 0.1)
+    false = ((on_face | on_back) & (apart.real > -0.96) & (np.abs(apart.imag) < _LANE)).any(1)
+    return [back for back, is_false in zip(backs, false, strict=True) if not is_false]
 
 
 def count_down(columns: Mapping[int, Pile]) -> dict[int, int | None]:
@@ -50,17 +64,17 @@ def count_down(columns: Mapping[int, Pile]) -> dict[int, int | None]:
     fits: dict[int, Array] = {}  # the log odds of each count, for each step
     for index, pile in columns.items():
         backs = [piece for piece in pile.pieces if not piece.face_up]
-        places = np.array([(piece.centre * pile.seat - pile.head).imag for piece in backs])
-        uppermost = (pile.faces[0].centre * pile.seat - pile.head).imag if pile.faces else places[-1]
-        if uppermost < 0.04:  # squared, or a single card
+        uppermost = _depth(pile.faces[0] if pile.faces else _top_back(pile), pile)
+        marks = [(depth, back.strength) for back in backs if (depth := _depth(back, pile)) < uppermost - 0.05]
+        if not marks:  # squared, or a single card
             counts[index] = int(not pile.faces)
             continue
-        buried = places < uppermost - 0.035
-        odds = np.array([min(piece.strength, 0.97) for piece in backs])[buried]
-        edges = [_edges(places[buried], odds, uppermost / count, count) for count in _COUNTS]
+        # A dark back on a dark table hides the first edge too, but columns start on one line.
+        beside = sorted(columns, key=lambda other: abs(other - index))[1:3]
+        line = np.mean([columns[other].head.imag for other in beside or [index]])
         total = _COUNTS + (not pile.faces)
-        as_dealt = np.where(total > index, -3.5, -0.8 * (total < index))
-        fits[index] = edges + as_dealt - np.minimum(5, (np.log(uppermost / _COUNTS / _STEPS) / 0.36) ** 2)
+        as_dealt = np.where(total > index, _P[4], _P[5] * (total < index))
+        fits[index] = _edges(marks, uppermost, float(line - pile.head.imag)) + as_dealt
     step = int(np.argmax(sum(fit.max(1) for fit in fits.values())))
     for index, fit in fits.items():
         second, best = np.argsort(fit[step])[-2:]
@@ -69,10 +83,30 @@ def count_down(columns: Mapping[int, Pile]) -> dict[int, int | None]:
     return counts
 
 
-def _edges(places: Array, scores: Array, step: float, count: int) -> float:
-    """The log odds of the best `count` marks. Weak marks within half a step of a stronger one are its echoes."""
-    kept: list[int] = []
-    for mark in np.argsort(-scores).tolist():
-        if len(kept) < count and (scores[mark] > 0.85 or all(abs(places[mark] - places[k]) > step / 2 for k in kept)):
-            kept.append(mark)
-    return float(np.log(scores[kept] / (1 - scores[kept])).sum() + _UNMARKED * (count - len(kept)))
+def _depth(piece: Piece, pile: Pile) -> float:
+    return (piece.centre * pile.seat - pile.head).imag
+
+
+def _top_back(pile: Pile) -> Piece:
+    """Of a column that awaits its turn-up. Only the uppermost back can show the end that is nearest the player."""
+    showing = [piece for piece in pile.pieces if piece.whole or (piece.inward * pile.seat).imag < 0]
+    return max(showing, key=lambda piece: piece.strength, default=pile.pieces[-1])
+
+
+def _edges(marks: list[tuple[float, float]], uppermost: float, line: float) -> Array:
+    """For each step and count, the log odds of the best chain of marks from the fan's head to its uppermost card.
+
+    A mark is its depth and its strength. A chain may pass over marks, as false ones, and may leap edges that were not
+    marked. It may start at `line` if that lies well before the first mark.
+    """
+    places, scores = np.array([*[(line, 0.45)] * (line < -0.1), *marks, (uppermost, 0.5)]).T
+    gains = np.log(scores.clip(0.3, 0.97) / (1 - scores.clip(0.3, 0.97))) * _P[0] + _P[1]
+    best = np.full((len(places), len(_STEPS), len(_COUNTS) + 1), -np.inf)  # by mark, step and edges before it
+    best[:-1, :, 0] = _P[6] * (places[:-1, None] > 0.05)
+    for mark in range(len(places)):
+        gaps = (places[mark] - places[:mark]).clip(1e-3)[:, None, None]
+        for leap in (1, 2, 3) if mark else ():
+            odds = _P[2] * (leap - 1) - _P[7] * np.log1p((np.log(gaps / leap / _STEPS) / _P[3]) ** 2 / _P[7])
+            best[mark, :, leap:] = np.maximum(best[mark, :, leap:], (best[:mark, :, :-leap] + odds).max(0))
+        best[mark] += gains[mark]
+    return np.asarray(best[-1, :, 1:].clip(-99))

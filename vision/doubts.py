@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -64,11 +64,7 @@ def _about_piles(scene: Scene) -> Iterator[Doubt]:
             continue
         if scene.in_view(last.centre + 0.5 * last.inward):
             yield scene.doubt(f"Something covers a card {where}; move it away.", role, last.centre)
-        elif (
-            role < COLUMNS
-            and (last.inward * seating.seat).imag > 0
-            and not scene.in_view(last.centre + 0.2j * pile.seat)
-        ):
+        elif role < COLUMNS and not scene.in_view(last.centre + 0.2j * pile.seat):
             yield scene.doubt(f"Column {role + 1} runs out of view; move the camera back.", role, last.centre)
 
 
@@ -108,6 +104,9 @@ def _about_the_seating(scene: Scene) -> Iterator[Doubt]:
     best, *others = scene.seatings
     for pile in best.others:
         yield scene.doubt("A card lies outside every pile; put it in its place.", None, pile.exposed.centre)
+    for a, b in combinations([pile for pile in (best.waste, *best.foundations) if pile], 2):
+        if abs(a.exposed.centre - b.exposed.centre) < 0.85 * scene.plane.aspect:
+            yield scene.doubt("Two piles overlap; move them apart.", None, a.exposed.centre)
     roles = best.roles()
     rival = next((other for other in others if other.cost < best.cost + _CLEAR_LEAD and other.roles() != roles), None)
     if rival and [p.exposed for p in rival.columns.values()] == [p.exposed for p in best.columns.values()]:

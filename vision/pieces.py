@@ -61,6 +61,10 @@ def _ends(survey: Survey, points: Array, scores: Array) -> _Ends:
     edge = (points[:, LEFT] + points[:, RIGHT]) / 2
     length = 2 * np.abs(points[:, CENTRE] - edge) + 1e-9
     inward = 2 * (points[:, CENTRE] - edge) / length
+    # Within a fan of dark backs the locator sees an edge but not which way it faces, and then puts the centre on it.
+    back, card_sized = kinds == BACK_END, (kinds == INDEX) | ((length > 0.6) & (length < 1.5))
+    inward[back & (length <= 0.6)] = 1j * (np.sign(inward.imag @ scores) or 1)
+    card_sized |= back & (length <= 0.6)
     # A rank is placed far better than the edge beside it, and lies alike on every card of a deck.
     offset = (points[:, RANK] - edge) / inward
     corner = np.where(kinds == INDEX, np.sign(offset.imag), 0)
@@ -73,14 +77,12 @@ def _ends(survey: Survey, points: Array, scores: Array) -> _Ends:
     alike[:count, :count] = (letters @ letters.T) * (0.3 + 0.7 * suits @ suits.T)
     facing = (inward[:, None] * inward.conj()).real
     apart = (middle[None] - middle[:, None]) / inward[:, None]
-    back = kinds == BACK_END
     cost = np.hypot(apart.real / np.where(back, 0.05, 0.075), apart.imag / 0.2) + 5 * (1 - facing)
     cost = (cost + cost.T) / 2 / np.interp(alike, (0, _UNKNOWN, 1), (0.6, 1, 2))
     cost[back[:, None] != back] = np.inf
     cost[(corner[:, None] * corner > 0) & (alike < 0.5)] = np.inf  # one corner holds one index
 
     # Indices first and strong before weak: each mark joins the end that it suits best, or starts one.
-    card_sized = (kinds == INDEX) | ((length > 0.6) & (length < 1.5))
     groups: list[list[int]] = []
     rows = cost.tolist()
     for mark in np.flatnonzero(card_sized)[np.lexsort((-scores[card_sized], kinds[card_sized]))].tolist():

@@ -60,6 +60,22 @@ def pile_of(pieces: Sequence[Piece], seat: int = 1) -> Pile:
     return Pile(tuple(sorted(pieces, key=lambda piece: seat * piece.centre.imag)), seat)
 
 
+def parted(piles: Sequence[Pile]) -> list[Pile]:
+    """A stock that touches the column below it can pass for its fan, but then juts out of the row by a whole card."""
+    heads = [pile.head.imag for pile in piles if pile.fanning > 0]
+    if len(heads) < 3:
+        return list(piles)
+    line, found = float(np.median(heads)), []
+    for pile in piles:
+        depths = [(piece.centre * pile.seat).imag - line for piece in pile.pieces]
+        cut = next((n for n, piece in enumerate(pile.pieces) if piece.face_up or depths[n] > -0.08), 0)
+        if depths[0] < -0.8 and depths[cut] > -0.45:
+            found += [pile_of(pile.pieces[:1], pile.seat), pile_of(pile.pieces[cut:], pile.seat)]
+        else:
+            found.append(pile)
+    return found
+
+
 def offsets(pieces: Sequence[Piece], others: Sequence[Piece]) -> Array:
     """Where each of `others` lies from each of `pieces`: the real part along its axis, the imaginary one across."""
     centres, inward = np.array([[piece.centre, piece.inward] for piece in pieces]).T[..., None]
@@ -81,7 +97,7 @@ def find_piles(pieces: Sequence[Piece], aspect: float) -> list[Pile]:
     linked = (np.abs(along) < 0.6) & (across < 0.42 * aspect)
     # A card that shows one end lies under something further along; one that shows both, under something beside it.
     reach = np.where(whole[:, None], np.abs(along) < 0.25, (along > -0.1) & (along < 0.97))
-    covers = reach & (across < np.where(np.abs(along) < 0.25, 0.8, 0.62) * aspect)
+    covers = reach & (across < np.where(np.abs(along) < 0.25, 0.78, 0.6) * aspect)
     np.fill_diagonal(covers, False)
     nearest = np.where(covers, np.abs(along) + 2 * across, np.inf).argmin(1)
     linked[np.arange(len(pieces)), nearest] |= covers.any(1)

@@ -49,23 +49,30 @@ def fit_plane(points: Array, weights: Array, mirrored: bool) -> Plane:
     def homography(terms: Array) -> Array:
         return np.array([[np.exp(terms[0]), terms[1], 0], [0, np.exp(terms[2]), 0], [terms[3], terms[4], 1]])
 
-    def errors(terms: Array) -> Array:
+    def sides(terms: Array) -> tuple[Array, Array]:
         left, right, centre = _project(homography(terms), frames).T
-        across, along = (right - left) / (_USUAL_ASPECT + terms[5]), 2 * centre - left - right
-        return np.concatenate([np.abs(across) - 1, np.abs(along) - 1, (across * along.conj()).real])
+        return (right - left) / (_USUAL_ASPECT + terms[5]), 2 * centre - left - right
+
+    def errors(terms: Array, aligned: Array) -> Array:
+        """Cards are rectangles of one size, and most of them are parallel."""
+        across, along = sides(terms)
+        askew = np.angle(along**2 * np.conj((along**2) @ aligned)) / 2
+        return np.concatenate([np.abs(across) - 1, np.abs(along) - 1, (across * along.conj()).real, askew])
+
+    def aligned_with_most(terms: Array) -> Array:
+        doubled = np.exp(2j * np.angle(sides(terms)[1]))
+        usual = doubled[np.argmax(((doubled[:, None] * doubled.conj()).real > 0.85) @ weights)]
+        return np.asarray(weights * ((doubled * usual.conj()).real > 0.6))
 
     # Gauss-Newton, discounting outliers. Weak priors hold the terms that a few cards cannot settle.
-    terms, prior = np.zeros(6), np.diag([0.01, 0.01, 0.01, 6, 6, 20])
-    for tolerance in (1, 0.3, 0.1, 0.07, 0.07):
-        error = errors(terms)
-        slopes = np.stack([(errors(terms + step) - error) / 1e-5 for step in np.eye(6) * 1e-5], 1)
-        weighted = slopes.T * (np.tile(weights, 3) / (1 + (error / tolerance) ** 2))
+    terms, prior = np.zeros(6), np.diag([0.01, 0.01, 0.01, 1.5, 1.5, 10])
+    for tolerance in (1, 0.3, 0.1, 0.07):
+        error = errors(terms, aligned := aligned_with_most(terms))
+        slopes = np.stack([(errors(terms + step, aligned) - error) / 1e-5 for step in np.eye(6) * 1e-5], 1)
+        weighted = slopes.T * (np.append(np.tile(weights, 3), aligned) / (1 + (error / tolerance) ** 2))
         terms -= np.linalg.solve(weighted @ slopes + prior, weighted @ error + prior @ terms).clip(-0.5, 0.5)
 
-    left, right, centre = _project(homography(terms), frames).T
-    doubled = np.exp(2j * np.angle(2 * centre - left - right))
-    usual = doubled[np.argmax(((doubled[:, None] * doubled.conj()).real > 0.85) @ weights)]
-    turn = np.pi / 2 - np.angle((doubled * weights)[(doubled * usual.conj()).real > 0.7].sum()) / 2
+    turn = np.pi / 2 - np.angle(sides(terms)[1] ** 2 @ aligned) / 2
     turn += np.pi * (np.cos(turn) < 0)  # y grows towards the foot of the picture
     upright = np.array([[np.cos(turn), -np.sin(turn), 0], [np.sin(turn), np.cos(turn), 0], [0, 0, 1]])
     centring = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, size]])

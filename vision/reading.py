@@ -41,7 +41,7 @@ class Reading:
     detections: tuple[Detection, ...] = ()
     layout: Layout | None = None  # None if the cards form no Klondike layout
     doubts: tuple[Doubt, ...] = ()
-    # 4 x 2 outlines: each column's exposed card or empty place, STOCK and WASTE if in view, and HOME, a free foundation.
+    # 4 x 2 outlines: each column's exposed card or empty place, STOCK and WASTE if in view, and a free HOME.
     places: Mapping[int, Array] = field(default_factory=dict)
     viewpoint: Viewpoint | None = None
 

@@ -13,7 +13,7 @@ from cardsight.engine.cards import Card
 from cardsight.engine.layout import Face
 from cardsight.engine.position import COLUMNS, Position
 from cardsight.vision.pieces import Piece
-from cardsight.vision.piles import Pile, pile_of
+from cardsight.vision.piles import Pile, parted, pile_of
 
 _STRAY = 5.0
 _MOST_PILES = 24
@@ -54,7 +54,7 @@ def seatings(
     """The likely seatings, best first. `known` is the game as last believed, if one is being followed."""
     if len(piles) > _MOST_PILES:
         return []
-    rows = [row for seat in (1, -1) for row in _rows([pile.from_seat(seat) for pile in piles], aspect)]
+    rows = [row for seat in (1, -1) for row in _rows(parted([pile.from_seat(seat) for pile in piles]), aspect)]
     rows = sorted((replace(row, cost=row.cost + _column_cost(row, faces, known)) for row in rows), key=lambda r: r.cost)
     found: list[Seating] = []
     for row in rows[:60]:
@@ -166,7 +166,7 @@ def _with_roles(row: Seating, faces: Mapping[Piece, Face], known: Position | Non
     ]
     for waste in (None, *ups):
         stock = min(backs, key=lambda pile: abs(pile.head - (waste.head if waste else row.place(0))), default=None)
-        cost = row.cost + 2 * max(0, len(backs) - 1)
+        cost = row.cost + min(4, 2 * max(0, len(backs) - 1))
         costs = {
             pile: _as_foundation(pile, row, ups, waste, faces, in_columns, known) for pile in ups if pile is not waste
         }

@@ -13,7 +13,7 @@ from cardsight.vision.patches import Array, gauge_of
 from cardsight.vision.reader import Glyphs, IndexReader
 
 _BEST_GAUGE = 10.5  # as the locator sees it
-_FIRST_LOOKS = (700, 1500, 330, 3000)  # sides of a square with the area at which to search, in this order
+_FIRST_LOOKS = (700, 330, 1500, 140, 3000)  # sides of a square with the area at which to search, in this order
 _THUMBNAIL = (160, 160)
 _MOST_PIXELS = 3000**2
 _MOST_INDICES = 260  # a whole four-corner deck has 208
@@ -55,7 +55,7 @@ class Surveyor:
         side, looks = float(np.sqrt(picture.shape[0] * picture.shape[1])), {}
         for scale in dict.fromkeys(min(look / side, 1.6) for look in _FIRST_LOOKS):
             looks[scale] = self._look(halves, scale, mirrored)
-            if max(look.strong.sum() for look in looks.values()) >= (8 if len(looks) < 3 else 1):
+            if max(look.strong.sum() for look in looks.values()) >= (8 if len(looks) < 4 else 1):
                 break
         scale, best = max(looks.items(), key=lambda look: look[1].strong.sum())
         # At a poor scale the locator misjudges sizes too, so one correction may not be enough.

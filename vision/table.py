@@ -24,8 +24,7 @@ from cardsight.vision.scene import Scene
 from cardsight.vision.seating import Seating, seatings
 from cardsight.vision.survey import Survey, Surveyor
 
-_LEGAL_ODDS = 12  # how much likelier a card is for fitting its neighbour in a run
-_KNOWN_ODDS = 30  # and for being where the game last had it
+_KNOWN_ODDS = 30  # how much likelier a card is for being where the game last had it
 _WORST_SEATING = 26
 
 
@@ -79,14 +78,17 @@ def _is_klondike(seating: Seating, known: Position | None) -> bool:
 def _context(seating: Seating, faces: list[Piece], cards: Array, known: Position | None) -> Array:
     """Odds by which a card's place favours some names."""
     odds, rows = np.ones_like(cards), {piece: row for row, piece in enumerate(faces)}
-    for index, pile in seating.columns.items():
-        for parent, child in pairwise(rows[piece] for piece in pile.faces):
-            odds[child] *= 1 + _LEGAL_ODDS * FITS @ cards[parent]
-            odds[parent] *= 1 + _LEGAL_ODDS * cards[child] @ FITS
-        if known:
+    pairs = [pair for pile in seating.columns.values() for pair in pairwise(rows[piece] for piece in pile.faces)]
+    # Two cards in 52 fit by chance. How far to expect a fit, the table's other runs say: it may be staged.
+    fitting = sum(cards[child] @ FITS @ cards[parent] for parent, child in pairs)
+    legal = 24 * min(6, (fitting + 0.5) / (len(pairs) - fitting + 1))
+    for parent, child in pairs:
+        odds[child] *= 1 + legal * FITS @ cards[parent]
+        odds[parent] *= 1 + legal * cards[child] @ FITS
+    if known:
+        for index, pile in seating.columns.items():
             for piece in pile.faces:
                 odds[rows[piece], [card.number for card in known.columns[index].up]] *= _KNOWN_ODDS
-    if known:
         for pile in seating.foundations:
             odds[rows[pile.exposed], [card.number for card in known.foundations]] *= _KNOWN_ODDS
     return odds
