@@ -47,7 +47,9 @@ def play_game(advisor: Advisor, deck: Sequence[Card], rules: Rules, think: float
         if hint.win_chance is not None:
             chances.append(hint.win_chance)
         truth = play(truth, move, rules)
-        for event in (Played(move), *sightings(game.position, truth, move, squared)):
+        seen = sightings(game.position, truth, move, squared)
+        game.apply(Played(move))
+        for event in seen:
             game.apply(event)
     return Outcome(truth.cards_home, len(game.steps), chances)
 

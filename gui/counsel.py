@@ -73,7 +73,7 @@ class Counsel(QObject):
             self._pending.cancel()
         if question := self._question:
             if self.strong:
-                done, failed = partial(self._answered, question), partial(self._fall_back, question)
+                done, failed = partial(self._answered_strongly, question), partial(self._fall_back, question)
                 self._pending = self.ask(done, failed, oracle.hint, *question)
             else:
                 self._think_plainly(question)
@@ -85,6 +85,15 @@ class Counsel(QObject):
     def _fall_back(self, question: Question, _cause: str) -> None:
         if question == self._question:
             self._think_plainly(question)
+
+    def _answered_strongly(self, question: Question, hint: Hint) -> None:
+        self._answered(question, hint)
+        self._ponder(question, True)
+
+    def _ponder(self, question: Question, more: bool) -> None:
+        """One possible next card at a time, while the player moves, so that a new question waits for one at most."""
+        if more and question == self._question:
+            self._pending = self.ask(partial(self._ponder, question), lambda _: None, oracle.ponder)
 
     def _answered_plainly(self, question: Question, hint: Hint) -> None:
         if self._hint is None:  # a slow plain hint must not replace a strong one

@@ -121,6 +121,10 @@ def hint(position: Position, rules: Rules) -> Hint:
     return _advisor("hints").hint(position, rules)
 
 
+def ponder() -> bool:
+    return _advisor("hints").ponder()
+
+
 def judge_step(step: Step, rules: Rules) -> review.Verdict:
     return review.judge_step(step, rules, _advisor("review"))
 

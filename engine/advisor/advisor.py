@@ -13,7 +13,7 @@ from cardsight.engine.advisor.choices import LOOK, workspace
 from cardsight.engine.advisor.outcome import Plan, finish
 from cardsight.engine.advisor.plain import plain_hint
 from cardsight.engine.advisor.race import Line, Race, prepare
-from cardsight.engine.cards import Card, Unseen
+from cardsight.engine.cards import Card, Slot, Unseen
 from cardsight.engine.hint import THINK, Choice, Hint
 from cardsight.engine.moves import RECYCLE, carry_out
 from cardsight.engine.notation import position_text
@@ -59,7 +59,11 @@ class Advisor:
         if decision is None:
             decision = self._pondered.get((position, rules)) or self._decide(position, rules, think)
             if decision is None:
-                return plain_hint(position, rules)
+                # Its plan is kept too, or the search might undo the first step of it.
+                hint = plain_hint(position, rules)
+                if hint.plan:
+                    self._adopt(position, rules, think, _Decision(hint.plan, hint.win_chance))
+                return hint
             self._adopt(position, rules, think, decision)
         return _in_words(position, rules, decision)
 
@@ -114,10 +118,10 @@ class Advisor:
         ranking = self._race(seen, rules, think).rank(turn_ups_first=not self._remembers and rules.passes is None)
         choices = self._choices(position, rules, ranking.lines)
         best = next(choices)
-        if ranking.hopeless or (ranking.lines[0].chance < 20 * _SLIM and _lost_in_every_order(position, rules)):
+        if ranking.sights is False or (ranking.lines[0].chance < 20 * _SLIM and _lost_in_every_order(position, rules)):
             return _Decision(best.plan, 0.0)
         # A stock that is out of view may be in the player's hand.
-        if not best.plan or (best.plan[0] == RECYCLE and Guess.STOCK in position.guessed):
+        if (best.plan[:1] == (RECYCLE,) and Guess.STOCK in position.guessed) or not (best.plan or ranking.sights):
             return None
         return _Decision(best.plan, best.win_chance, tuple(choices))
 
@@ -152,6 +156,8 @@ def _in_words(position: Position, rules: Rules, decision: _Decision) -> Hint:
         return words.plan_hint(position, plan, rules) if plan else words.no_move_hint(position)
     if chance == 0:
         return words.lost_hint(position, plan, rules)
+    if not plan:
+        return words.stop_hint()
     if chance == 1 and not position.face_down and (not position.stock + position.waste or finish(position, rules)):
         return words.decided_hint(plan)
     return replace(words.plan_hint(position, plan, rules), win_chance=chance, alternatives=decision.alternatives)
@@ -180,7 +186,7 @@ def _sights(end: Position, plan: Plan, rules: Rules) -> Iterator[Position]:
 
 
 def _lost_in_every_order(position: Position, rules: Rules) -> bool:
-    slots = [slot for slot in position.slots() if isinstance(slot, Unseen)]
+    slots: list[Slot] = [slot for slot in position.slots() if isinstance(slot, Unseen)]
     orders = (dict(zip(slots, order, strict=True)) for order in permutations(position.unseen_cards))
     to_win = replace(rules, scoring="none")
     return 0 < len(slots) <= _FEW_UNSEEN and all(

@@ -15,7 +15,7 @@ from cardsight.engine.advisor.features import SCRATCH, describe
 from cardsight.engine.advisor.network import HOME_SHARE, MOVE_SCALE, MOVES, WIDTH, WIN, output, sum_rows
 from cardsight.engine.rules import Rules
 from cardsight.engine.solver.convert import record
-from cardsight.engine.solver.jit import Array, Record, count, inlined, inner, lowest
+from cardsight.engine.solver.jit import Array, Record, count, inlined, inner, int64, lowest
 from cardsight.engine.solver.pruning import needed_moves, safe, sensible_moves
 from cardsight.engine.solver.search import FRAME, PROGRESS, advance, begin
 from cardsight.engine.solver.state import (
@@ -115,8 +115,8 @@ def _settle(layout: Record, desk: Record, node: Record, win: float, home: float,
 @inlined
 def _value(layout: Record, desk: Record, weights: Array, node: Record) -> None:
     sum_rows(weights, desk.scratch.rows, describe(layout, node.state, desk.scratch), desk.hidden)
-    win, home = output(weights, desk.hidden, np.int64(WIN)), count(node.state.home)
-    share, moves = output(weights, desk.hidden, np.int64(HOME_SHARE)), output(weights, desk.hidden, np.int64(MOVES))
+    win, home = output(weights, desk.hidden, int64(WIN)), count(node.state.home)
+    share, moves = output(weights, desk.hidden, int64(HOME_SHARE)), output(weights, desk.hidden, int64(MOVES))
     _settle(layout, desk, node, win, home + (52 - home) * share, MOVE_SCALE * moves)
 
 
@@ -139,7 +139,7 @@ def _nearest_safe(layout: Record, state: Record, cards: int) -> tuple[int, int]:
     best, fewest = 0, 99
     cards &= safe(state.home) & state.reserve
     while cards:
-        turns = turns_to(layout, state, stock_index(state, np.int64(layout.place[lowest(cards)])))
+        turns = turns_to(layout, state, stock_index(state, int64(layout.place[lowest(cards)])))
         if turns < fewest:
             best, fewest = cards & -cards, turns
         cards &= cards - 1
@@ -190,7 +190,7 @@ def _next_move(layout: Record, node: Record) -> int:
         return LOOK + lowest(look) if look else -1
     card, nearest = lowest(cards & ~state.reserve), 99
     while cards and not cards & ~state.reserve:
-        gap = (stock_index(state, np.int64(layout.place[lowest(cards)])) - state.waste) & 31
+        gap = (stock_index(state, int64(layout.place[lowest(cards)])) - state.waste) & 31
         if gap < nearest:
             card, nearest = lowest(cards), gap
         cards &= cards - 1
@@ -205,7 +205,7 @@ def _make(layout: Record, desk: Record, parent: Record, node: Record, move: int,
     state, kind, card = parent.state, move >> 6, move & 63
     turning, effort = move >= LOOK or state.reserve >> card & 1 != 0, 1.0
     if turning:
-        index = stock_index(state, card if move >= LOOK else np.int64(layout.place[card]))
+        index = stock_index(state, card if move >= LOOK else int64(layout.place[card]))
         turns = turns_to(layout, state, index)
         if turns > horizon:
             return False
@@ -274,7 +274,7 @@ def choose(
         small = table[: 8 * _ENDGAME_POSITIONS]
         small[:] = 0
         begin(layout, root, desk.progress, frames, small)
-        advance(layout, desk.progress, frames, small, np.int64(_ENDGAME_POSITIONS))
+        advance(layout, desk.progress, frames, small, int64(_ENDGAME_POSITIONS))
         desk.work += desk.progress.positions
         home, moves = np.float64(desk.progress.most_home), 52.0 - count(root.home) + 2 * count(root.stock)
         _settle(layout, desk, first, np.float64(home == 52), home, moves)

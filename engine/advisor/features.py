@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from cardsight.engine.solver.jit import Array, Record, count, inner, lowest
+from cardsight.engine.solver.jit import Array, Record, count, inner, int64, lowest
 from cardsight.engine.solver.state import (
     ALL,
     FIRST_COLUMN,
@@ -127,7 +127,7 @@ def _cover(layout: Record, state: Record, scratch: Record, index: int) -> int:
 
     That is whether one of them waits for it or, if none does, whether few cards can be played to regroup the stock.
     """
-    size, card = count(state.stock), np.int64(scratch.card[index])
+    size, card = count(state.stock), int64(scratch.card[index])
     if index > state.waste and state.recycles != UNLIMITED:
         last = index + (state.waste - index) % layout.draw
     else:
@@ -136,7 +136,7 @@ def _cover(layout: Record, state: Record, scratch: Record, index: int) -> int:
     for other in range(index + 1, last + 1):
         hard += scratch.ease[other] >= 3
         above = scratch.card[other]
-        waiting |= above > card and suit_of(np.int64(above)) == suit_of(card)
+        waiting |= above > card and suit_of(int64(above)) == suit_of(card)
     if state.recycles:
         for other in range(1, min(index, 10)):
             easy += scratch.ease[other] < 3
@@ -191,14 +191,14 @@ def describe(layout: Record, state: Record, scratch: Record) -> int:
 
     scratch.ease[0] = scratch.ease[size + 1] = 4
     for index in range(1, size + 1):
-        card = np.int64(scratch.card[index])
+        card = int64(scratch.card[index])
         scratch.ease[index] = 4
         if card >= 0:
             kind[card] = _STUCK - (reach >> index & 1) - (near >> index & 1)
             scratch.ease[index] = _level(card, landing | rising, soon_landing | soon_rising, free_landing | free_rising)
     passes = 3 if state.recycles == UNLIMITED else min(state.recycles, 2)
     for index in range(1, size + 1):
-        card, ease, third = np.int64(scratch.card[index]), scratch.ease[index], index % 3
+        card, ease, third = int64(scratch.card[index]), scratch.ease[index], index % 3
         far = 2 - (reach >> index & 1) - (near >> index & 1)
         if passes < 3 or layout.draw == 1:
             gap = index - state.waste

@@ -6,7 +6,7 @@ import math
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
@@ -36,7 +36,7 @@ def sum_rows(_typing: Any, weights: Any, rows: Any, _number: Any, total: Any) ->
         )
         vector = ir.VectorType(ir.FloatType(), WIDTH)
         table = builder.bitcast(table, vector.as_pointer())
-        running = cgutils.alloca_once_value(builder, ir.Constant(vector, None))
+        running = cast(Any, cgutils).alloca_once_value(builder, ir.Constant(vector, None))
         with cgutils.for_range(builder, args[2]) as loop:
             row = builder.load(builder.gep(table, [builder.load(builder.gep(indices, [loop.index]))]), align=4)
             builder.store(builder.fadd(builder.load(running), row, flags=("fast",)), running)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from cardsight.engine.cards import Card, Slot, Unseen
 from cardsight.engine.moves import (
@@ -85,7 +86,7 @@ def arrangements(position: Position, rules: Rules) -> Iterator[tuple[Plan, Posit
                     queue.append(((*plan, move), after))
 
 
-def is_blocked(position: Position, rules: Rules) -> bool:
+def is_blocked(position: Position, rules: Rules, most: int = MAX_ARRANGEMENTS) -> bool:
     """Proved: no sequence of moves turns up a card, shows a stock card, plays from the waste or gains a card home."""
     if position.won or position.guessed - {Guess.PASS} or any(column.awaits_turn_up for column in position.columns):
         return False
@@ -96,7 +97,7 @@ def is_blocked(position: Position, rules: Rules) -> bool:
         return False
     cards = {slot for slot in slots if isinstance(slot, Card)}
     count = 0
-    for _, here in arrangements(position, rules):
+    for _, here in islice(arrangements(position, rules), most):
         count += 1
         if (
             here.cards_home > position.cards_home
@@ -104,7 +105,7 @@ def is_blocked(position: Position, rules: Rules) -> bool:
             or any(any(placings(here, card, rules)) for card in cards)
         ):
             return False
-    return count < MAX_ARRANGEMENTS
+    return count < most
 
 
 def finish(position: Position, rules: Rules) -> Plan | None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from cardsight.engine.advisor.choices import LOOK, choose, worth_of
-from cardsight.engine.solver.jit import Array, Record, count, inner, kernel, lowest
+from cardsight.engine.solver.jit import Array, Record, count, inner, int64, kernel, lowest
 from cardsight.engine.solver.state import (
     FIRST_COLUMN,
     PLACES,
@@ -36,7 +36,7 @@ def _name_card(layout: Record, state: Record, place: int, card: int) -> None:
 @inner
 def show(layout: Record, state: Record, faces: Array, drawn: bool) -> None:
     """The blank comes into view, and with a fanned draw the two before it. `faces` has the card in each place."""
-    place = np.int64(state.blank)
+    place = int64(state.blank)
     state.blank = -1
     _name_card(layout, state, place, faces[place])
     if place >= FIRST_COLUMN:

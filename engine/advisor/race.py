@@ -39,7 +39,7 @@ class Line:
 @dataclass(frozen=True, slots=True)
 class Ranking:
     lines: tuple[Line, ...]  # the best first
-    hopeless: bool = False  # proved: no card will ever come into view
+    sights: bool | None  # whether any card can still come into view; None if the search could not tell
 
 
 class Race:
@@ -67,13 +67,14 @@ class Race:
         desk["max_leaves"], desk["usual_nodes"], desk["max_nodes"] = _ROOT_LEAVES, _ROOT_NODES, MAX_NODES
         best = go_on(self._start[0], self._faces, desk, self._weights, *self._space)
         if nodes[best]["state"]["blank"] < 0:
-            return Ranking((Line(_path(nodes, best), 0.0),), bool(desk["hopeless"]))
+            sights = bool(desk["leaves"]) if desk["leaves"] or desk["hopeless"] else None
+            return Ranking((Line(_path(nodes, best), 0.0),), sights)
         blanks = nodes["state"]["blank"][: desk["size"]]
         found = np.flatnonzero(blanks >= (FIRST_COLUMN if turn_ups_first and blanks.max() >= FIRST_COLUMN else 0))
         found = found[np.argsort(-nodes["worth"][found], kind="stable")[:_SHORTLIST]]
-        leaves, paths = nodes[found], [_path(nodes, index) for index in found]
+        leaves, paths = nodes[found], [_path(nodes, index) for index in found.tolist()]
         order, chances = self._run(leaves)
-        return Ranking(tuple(Line(paths[index], float(chances[index])) for index in order))
+        return Ranking(tuple(Line(paths[index], float(chances[index])) for index in order), True)
 
     def _run(self, leaves: Array) -> tuple[list[int], Array]:
         """The leaves' order, and their chances. The leaves come best first, by the network."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from itertools import groupby, takewhile
 
 from cardsight.engine.advisor.outcome import Plan, is_blocked, is_safe
@@ -13,6 +12,7 @@ from cardsight.engine.position import COLUMNS, Guess, Position
 from cardsight.engine.rules import Rules
 
 _HORIZON = 30  # moves; what lies further along a plan explains nothing
+_QUICK_PROOF = 150  # arrangements; a lost game that takes more to prove blocked is just called lost
 
 
 def pause_hint(position: Position) -> Hint | None:
@@ -44,10 +44,15 @@ def blocked_hint() -> Hint:
 def lost_hint(position: Position, plan: Plan, rules: Rules) -> Hint:
     """For a game that is proved lost. The plan, if there is one, is for the score."""
     if plan:
-        return replace(plan_hint(position, plan, rules), outlook=Outlook.LOST, win_chance=0.0)
-    if is_blocked(position, rules):
+        return Hint(plan, action(plan), "The game cannot be won, so this is only for the score.", Outlook.LOST, 0.0)
+    if is_blocked(position, rules, _QUICK_PROOF):
         return blocked_hint()
     return Hint((), "The game is lost", "Some moves are left, but no sequence of them wins.", Outlook.LOST, 0.0)
+
+
+def stop_hint() -> Hint:
+    """For Vegas."""
+    return Hint((), "Stop here", "Going on is expected to take more cards off the foundations than it brings home.")
 
 
 def no_move_hint(position: Position) -> Hint:

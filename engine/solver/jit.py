@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+import numpy as np
 from numba import extending, types
 
 from cardsight.engine.solver.cache import kernel_folder
@@ -13,6 +14,9 @@ from cardsight.engine.solver.cache import kernel_folder
 Record: TypeAlias = Any  # one element of a structured array; kernels get it by reference
 Array: TypeAlias = Any
 _F = TypeVar("_F", bound=Callable[..., Any])
+
+# Numba compiles a function again for each narrower integer type, and for each constant, that it is called with.
+int64 = cast(Callable[[Any], int], np.int64)
 
 _jit: Any = numba.njit
 # Kernels never allocate, so they can do without Numba's reference counting, which costs more than their work.

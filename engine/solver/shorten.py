@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from cardsight.engine.solver.jit import Array, Record, count, inner, kernel, lowest
+from cardsight.engine.solver.jit import Array, Record, count, inner, int64, kernel, lowest
 from cardsight.engine.solver.pruning import sensible_moves
 from cardsight.engine.solver.state import STATE, TO_CARD, copy_state, effort_of, legal_moves, play
 from cardsight.engine.solver.table import enter
@@ -43,7 +43,7 @@ def _effort(layout: Record, root: Record, line: Array, goal: int, steps: Array) 
             if not legal_moves(layout, state)[move >> 6] >> (move & 63) & 1:
                 return _NEVER
             effort += effort_of(layout, state, move)
-            play(layout, state, state, np.int64(move))
+            play(layout, state, state, int64(move))
     return effort if count(state.home) >= goal else _NEVER
 
 

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from cardsight.engine.solver.jit import Record, count, inner, lowest
+from cardsight.engine.solver.jit import Record, count, inner, int64, lowest
 
 ALL = (1 << 52) - 1
 ACES, KINGS = 0xF, 0xF << 48
@@ -120,7 +120,7 @@ def exposed(state: Record) -> int:
     """Both twins wherever more of them are face up than cards lie on them."""
     riders = (state.up & ~state.roots) << 4
     odd = state.up ^ riders
-    return either(state.up) & (~either(riders) | (odd ^ twins(odd)))
+    return int(either(state.up) & (~either(riders) | (odd ^ twins(odd))))
 
 
 @inner
@@ -225,7 +225,7 @@ def play(layout: Record, before: Record, state: Record, move: int) -> None:
     """Set `state` to what follows `before` and the move."""
     copy_state(before, state)
     card = move & 63
-    bit, place = 1 << card, np.int64(layout.place[card])
+    bit, place = 1 << card, int64(layout.place[card])
     state.roots &= ~bit
     state.floor &= ~bit
     if state.dealt & bit:

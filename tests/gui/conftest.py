@@ -82,6 +82,7 @@ class QuickOracle:
         self._answers = {
             oracle.warm_up: lambda: None,
             oracle.hint: Judge().hint,
+            oracle.ponder: lambda: False,
             oracle.judge_step: lambda step, rules: review.judge_step(step, rules, Judge()),
         }
 
