@@ -112,7 +112,8 @@ def main() -> None:
     for seed in tqdm(range(args.seed, args.seed + (args.games or (40 if art else 400))), unit="game", disable=None):
         if art:
             found = list(followed(film := filmed(seed, art)))
-            result = verdict(film.players[0], *(found[0] if len(found) == 1 else (None, False)), timed=True)
+            game, following = found[0] if len(found) == 1 else (None, False)
+            result = verdict(film.players[0], game, following, timed=True)
         else:
             result = readings(seed)
         if art or not result["true_position_and_score"]:

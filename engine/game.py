@@ -106,6 +106,11 @@ class Game:
                 self.ended = not event.withdrawn
         self.log.append(event)
 
+    def doubt(self, reason: str) -> None:
+        """Log a doubt, unless it stands already."""
+        if reason not in self.doubts:
+            self.apply(Doubted(reason))
+
     def _step(self, move: Move | None, after: Position, score: int, clock: float = 0, kept: bool = False) -> None:
         self.steps.append(Step(move, self.position, after, score - self.score, score, max(clock, self.seconds), kept))
         self.position = after

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,7 +11,7 @@ from cardsight.engine.moves import HOME, WASTE, Move, objection, source_of
 from cardsight.engine.position import Position
 from cardsight.engine.rules import Rules
 from cardsight.vision.evidence import Evidence
-from cardsight.vision.settle import STEADY
+from cardsight.vision.settle import LEGIBLE, STEADY, View
 
 FEW_SHOWN = 0.5  # of the piles; a view with fewer says nothing about moves
 
@@ -32,9 +31,6 @@ class Concern:
     illegal: Move | None = None
 
 
-OUT_OF_SIGHT = Concern(Status.UNSURE, "Most of the game cannot be seen.", 1.0)
-
-
 def illegal_move(reason: str | None, move: Move) -> Concern:
     return Concern(Status.OUT_OF_STEP, f"Illegal move: {reason}. Put it back, or play on to keep it.", 0, move)
 
@@ -45,10 +41,10 @@ def unexplained(position: Position, evidence: Evidence) -> list[Card]:
     return [card for card in cards if evidence.weights[card] >= STEADY / 2 and card not in evidence.slips]
 
 
-def concern(position: Position, evidence: Evidence, rules: Rules, covered: Set[int]) -> Concern | None:
+def concern(position: Position, evidence: Evidence, rules: Rules, seen: View) -> Concern | None:
     """The gravest way in which the view and the position disagree."""
     if evidence.share_shown(position) < FEW_SHOWN:
-        return OUT_OF_SIGHT
+        return Concern(Status.UNSURE, "Most of the game cannot be seen.", 1.0)
     if cards := unexplained(position, evidence):
         return _about(max(cards, key=evidence.weights.__getitem__), position, evidence, rules)
     excused = {evidence.stand_ins.get(card) for card in evidence.slips}
@@ -57,12 +53,15 @@ def concern(position: Position, evidence: Evidence, rules: Rules, covered: Set[i
         gone = bool(column.up) and column.up[-1] in missing
         if view.up and isinstance(view.up[-1], Unread) and (gone or not column.up):
             return Concern(Status.UNSURE, f"The last card of column {index + 1} cannot be read.", 1.5)
-        if gone and (evidence.photo or ((view.up or view.down) and index not in covered)):
+        if gone and (evidence.photo or ((view.up or view.down) and index not in seen.covered)):
             return Concern(Status.UNSURE, f"The {column.up[-1].name} cannot be seen in column {index + 1}.", 1.0)
     if missing and evidence.photo:
         return Concern(Status.UNSURE, f"The {missing[0].name} cannot be seen on its foundation.")
+    exposed = [*(card for column in position.columns for card in column.up[-1:]), *position.foundations, evidence.top]
+    if evidence.photo and (faint := [card for card in exposed if card and seen.confidence.get(card, 1) < LEGIBLE]):
+        return Concern(Status.UNSURE, f"The {faint[0].name} is unclear.")
     shown, believed = evidence.layout.waste[-1:], position.waste[-1:]
-    if shown != believed and (evidence.photo or (shown and WASTE not in covered)):
+    if shown != believed and (evidence.photo or (shown and WASTE not in seen.covered)):
         return Concern(Status.UNSURE, "The waste's playable card is unclear.", 1.5)
     return None
 

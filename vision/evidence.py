@@ -2,43 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Set
-from dataclasses import dataclass
+from collections.abc import Iterator, Set
 from itertools import pairwise
 
 import numpy as np
 
 from cardsight.engine.cards import DECK, Card
-from cardsight.engine.layout import Layout
 from cardsight.engine.position import Position
-from cardsight.vision.settle import LONG
+from cardsight.vision.settle import LONG, Look
 
 # Costs are in moves: a move that was made costs 1.
 _MISSING, _MOVED_OUT_OF_SIGHT = 0.6, 3.0
-_MISCOUNT = (0.7, 0.95), (0.03, 0.7)  # by the share of face-down counts that have been right at this table
+_MISCOUNT = (0.7, 0.95), (0.03, 0.7)  # from and to, by the share of counts that have been right
 _GHOST = 0.9  # a buried card that fits neither neighbour
 _LOOK_ALIKE = 3.0  # a card that shows in the very place of one with its rank or its suit
 _UNDER_A_FOUNDATION = 0.7  # for each card that one which shows there implies
 
 
-@dataclass(frozen=True)
-class Look:
-    """A view, with what earlier ones have taught."""
-
-    layout: Layout
-    weights: Mapping[Card | None, float]
-    origins: Mapping[Card | None, int]  # where each card first showed
-    counts_right: float  # the share of face-down counts that have been right
-    photo: bool
-
-
 class Evidence:
-    """`believed` is the position before the view; it says which names are likely slips of the reader."""
+    """`believed` is the position before the view; it says which names are likely slips of the reader.
 
-    def __init__(self, look: Look, believed: Position) -> None:
+    `counts_right` is the share of face-down counts that have been right at this table.
+    """
+
+    def __init__(self, look: Look, believed: Position, counts_right: float = 0) -> None:
         layout, weights = look.layout, look.weights
         self.layout, self.photo, self.origins = layout, look.photo, look.origins
-        self._miscount = float(np.interp(look.counts_right, *_MISCOUNT))
+        self._miscount = float(np.interp(counts_right, *_MISCOUNT))
         self.runs = [[face for face in column.up if isinstance(face, Card)] for column in layout.columns]
         self.column_of = {card: index for index, run in enumerate(self.runs) for card in run}
         tops = sorted((face for face in layout.foundations if isinstance(face, Card)), key=weights.__getitem__)
@@ -138,3 +128,8 @@ class Evidence:
 def on_table(position: Position, card: Card) -> bool:
     """Whether it lies face up in a column, or on a foundation."""
     return card.rank <= position.home[card.suit] or any(card in column.up for column in position.columns)
+
+
+def table_of(position: Position) -> object:
+    """Equal for two positions that differ only in stock and waste."""
+    return position.home, tuple([(len(column.down), column.up) for column in position.columns])

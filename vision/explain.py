@@ -17,7 +17,7 @@ from cardsight.engine.game import renamed
 from cardsight.engine.moves import HOME, WASTE, Move, carry_out, legal_moves, objection, source_of, takes
 from cardsight.engine.position import STOCK_SIZE, Column, Position
 from cardsight.engine.rules import Rules
-from cardsight.vision.evidence import Evidence, on_table
+from cardsight.vision.evidence import Evidence, on_table, table_of
 from cardsight.vision.settle import LONG
 from cardsight.vision.turning import IN_HAND, UNWATCHED, WATCHED, hop
 
@@ -92,7 +92,7 @@ def explanations(
     limit = float("inf")
 
     def add(story: Story) -> None:
-        key = _key(story.position)
+        key = table_of(story.position), story.position.waste[-1:]
         if story.cost < cheapest.get(key, limit):
             cheapest[key], misplaced = story.cost, evidence.misplaced(story.position)
             rank = story.cost + _GREED * evidence.moves_needed(story.position, misplaced)
@@ -125,10 +125,6 @@ def recounted(position: Position, recount: Recount) -> Position:
     spare = next(slot for slot in talon[::-1] if isinstance(slot, Unseen))
     waste, stock = (tuple(slot for slot in pile if slot is not spare) for pile in (position.waste, position.stock))
     return replace(position.with_column(recount.column, Column((spare,))), waste=waste, stock=stock)
-
-
-def _key(position: Position) -> object:
-    return tuple([(len(column.down), column.up) for column in position.columns]), position.home, position.waste[-1:]
 
 
 def _ended(story: Story, misplaced: list[Card], evidence: Evidence, rules: Rules) -> Story:

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
+from math import inf
 
 from cardsight.engine.cards import Card
-from cardsight.engine.layout import Layout
+from cardsight.engine.layout import ColumnView, Layout
 from cardsight.engine.moves import HOME, WASTE
+from cardsight.engine.position import COLUMNS
 
 # A card's weight is the cost of holding that it was misread or in mid-air. One move costs 1.
 GLIMPSED, STEADY, LONG, LASTING = 0.3, 4.0, 8.0, 12.0
+CLEAR, LEGIBLE = 0.9, 0.7  # the reader's confidence; below each, a card's weight is halved
 _SECONDS = {LASTING: 4.0, LONG: 0.95, STEADY: 0.12}
 _DROPOUT_S = 0.45  # a card may go unread for this long and keep its age
-_ORIGIN_S = 3.0
-_CLEAR, _LEGIBLE = 0.9, 0.7
+_ORIGIN_S = 3.0  # and for this long and keep its origin
+_LONGEST_STEP_S = 1.0  # of time from one view to the next, and all that lies between two photos
+_NO_CARDS = Layout((ColumnView(),) * COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -29,33 +33,59 @@ class View:
     sure: bool = True
 
 
+@dataclass(frozen=True)
+class Look:
+    """A view, with what the ones before it add. As a key, None stands for a waste that does not show."""
+
+    view: View
+    now: float = 0.0  # the source's seconds, without its jumps
+    elapsed: float = 0.0  # since the last look
+    weights: Mapping[Card | None, float] = field(default_factory=dict)
+    ages: Mapping[Card | None, float] = field(default_factory=dict)  # seconds at rest
+    origins: Mapping[Card | None, int] = field(default_factory=dict)  # the pile in which each first showed
+    still: float = 0.0  # seconds since any pile's exposed card changed
+    sure: bool = False  # whether a reading in that time had no doubts
+
+    @property
+    def layout(self) -> Layout:
+        return self.view.layout or _NO_CARDS
+
+    @property
+    def photo(self) -> bool:
+        return self.view.time is None
+
+
+@dataclass(frozen=True, slots=True)
+class _Stay:
+    pile: int
+    since: float
+    last: float
+    origin: int
+
+
 class Settler:
-    """Times are the caller's, in seconds, and never run backwards."""
-
     def __init__(self) -> None:
-        self._spans: dict[Card | None, tuple[int, float, float]] = {}  # the pile, and when it first and last showed
-        self.origins: dict[Card | None, int] = {}  # where each card first showed, since it was last out of sight
-        self._last: dict[Card | None, float] = {}
+        self.look = Look(View(None))
+        self._stays: dict[Card | None, _Stay] = {}
 
-    def weigh(self, view: View, now: float) -> dict[Card | None, float]:
-        """The weight of each card that shows. None stands for a waste that does not."""
-        self._spans = {card: span for card, span in self._spans.items() if now - span[2] <= _DROPOUT_S}
-        weights = {}
+    def see(self, view: View) -> Look:
+        last, photo = self.look, view.time is None
+        elapsed = _LONGEST_STEP_S if view.time is None else view.time - (last.view.time or 0)
+        elapsed = min(_LONGEST_STEP_S, max(0.0, elapsed))
+        now, weights, ages, origins = last.now + elapsed, {}, {}, {}
         for pile, card in _places(view.layout) if view.layout else ():
-            was_in, since, _ = self._spans.get(card, (None, now, now))
-            since = since if was_in == pile and card not in view.moving else now
-            self._spans[card] = pile, since, now
-            if card not in self._last or now - self._last[card] > _ORIGIN_S:
-                self.origins[card] = pile
-            self._last[card] = now
-            by_age = next((weight for weight, seconds in _SECONDS.items() if now - since >= seconds), GLIMPSED)
-            weight, confidence = LONG if view.time is None else by_age, view.confidence.get(card, 1) if card else 1
-            weights[card] = weight if confidence >= _CLEAR else weight / 2 if confidence >= _LEGIBLE else weight / 4
-        return weights
-
-    def since(self, card: Card | None, now: float) -> float:
-        """When a card came to rest where it is."""
-        return self._spans[card][1] if card in self._spans else now
+            old = self._stays.get(card) or _Stay(pile, now, -inf, pile)
+            rests = old.pile == pile and card not in view.moving and now - old.last <= _DROPOUT_S
+            origins[card] = old.origin if now - old.last <= _ORIGIN_S else pile
+            self._stays[card] = stay = _Stay(pile, old.since if rests else now, now, origins[card])
+            ages[card] = age = 0 if photo else now - stay.since
+            weight = LONG if photo else next((w for w, seconds in _SECONDS.items() if age >= seconds), GLIMPSED)
+            confidence = view.confidence.get(card, 1) if card else 1
+            weights[card] = weight / (1 if confidence >= CLEAR else 2 if confidence >= LEGIBLE else 4)
+        same = not photo and _gist(view.layout) == _gist(last.view.layout)
+        still = inf if photo else last.still + elapsed if same else 0
+        self.look = Look(view, now, elapsed, weights, ages, origins, still, view.sure or (same and last.sure))
+        return self.look
 
 
 def _places(layout: Layout) -> Iterator[tuple[int, Card | None]]:
@@ -64,3 +94,8 @@ def _places(layout: Layout) -> Iterator[tuple[int, Card | None]]:
         yield from ((pile, face) for face in faces if isinstance(face, Card))
     if not layout.waste:
         yield WASTE, None
+
+
+def _gist(layout: Layout | None) -> object:
+    """Face-down counts and buried cards flicker, and no move is told by them alone."""
+    return layout and (tuple(c.up[-1:] for c in layout.columns), layout.waste[-1:], frozenset(layout.foundations))

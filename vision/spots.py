@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from cardsight.engine.cards import ACE, Card
-from cardsight.engine.layout import Layout
+from cardsight.engine.layout import ColumnView, Layout
 from cardsight.engine.moves import HOME, WASTE
-from cardsight.engine.position import Position
+from cardsight.engine.position import COLUMNS, Position
 from cardsight.vision.patches import Array
 from cardsight.vision.reading import Detection, Reading
 
@@ -63,6 +63,13 @@ class Spots:
 
     def _seated(self, layout: Layout) -> Layout:
         waste, homes = layout.waste, layout.foundations
+        at_home = [card for card in self._cards if self._at(card, self._homes.get(card.suit))]
+        if sum(self._cards[card].pile not in (None, HOME, WASTE) for card in at_home) > 1:
+            # Late in a game the foundations are the longest row, and pass for the columns. Nothing else then holds.
+            tops = {card.suit: card for card in sorted(at_home, key=lambda card: card.rank)}
+            layout = replace(layout, columns=(ColumnView(),) * COLUMNS)
+            waste = tuple(card for card in self._cards if self._at(card, self._waste))[:1]
+            homes = tuple(tops.values())
         if waste and isinstance(top := waste[-1], Card) and not self._at(top, self._waste):
             new_foundation = top.rank == ACE and len(waste) == 1 and self._waste is not None
             if new_foundation or self._at(top, self._homes.get(top.suit)):

@@ -1,0 +1,72 @@
+"""Turns looks at the waste into sightings, and notices play that does not suit the chosen draw."""
+
+from __future__ import annotations
+
+from cardsight.engine.cards import Card
+from cardsight.engine.moves import WASTE, legal_moves
+from cardsight.engine.position import Position
+from cardsight.engine.rules import Rules
+from cardsight.vision.draws import Draws
+from cardsight.vision.settle import CLEAR, LASTING, LONG, STEADY, Look
+from cardsight.vision.turning import UNWATCHED, WATCHED, Sighting
+
+_BLIND_S = 2.0  # out of view for so long, it may have had any number of draws
+_BRIEF = STEADY / 2  # such a sighting is logged, but waits for a steady one before it changes the game
+
+
+class WasteWatch:
+    def __init__(self, rules: Rules, now: float) -> None:
+        self._rules, self._shown_at = rules, now
+        self._last: object = None
+        self._forgotten = 0
+
+    def look_afresh(self) -> None:
+        self._last = None
+
+    def sighting(self, look: Look, position: Position) -> Sighting | None:
+        """None if there is nothing new."""
+        layout, cards = look.layout, _legible(look)
+        weight = look.weights.get(cards[-1] if cards else None, 0)
+        watched = not look.photo and (not position.waste or look.now - self._shown_at < _BLIND_S)
+        self._shown_at = look.now if cards or not position.waste else self._shown_at
+        if cards:
+            brief = weight < LONG and (WASTE in look.view.covered or self._lay_beneath(position, cards))
+            weight = max(weight, STEADY) if look.photo else _BRIEF if brief else max(weight, _BRIEF)
+        elif layout.stock and weight >= STEADY and position.waste:
+            # A hand may be over it. Only a stock that should be spent, or a long wait, makes it a recycle at once.
+            gone = look.photo or weight >= LASTING or not position.stock
+            weight = STEADY * (1 if gone else 0.9 if weight >= LONG else 0.7)
+        else:
+            return None
+        last, self._last = self._last, (cards, weight, layout.stock)
+        return None if self._last == last else Sighting(cards, weight, WATCHED if watched else UNWATCHED, layout.stock)
+
+    def note(self, look: Look, draws: Draws) -> str:
+        """What the player should know; empty if nothing."""
+        forgotten, self._forgotten = self._forgotten, draws.forgotten
+        if draws.talon.step > self._rules.draw:
+            return "Three cards seem to be drawn at a time. Is the draw really 1?"
+        if draws.talon.step < self._rules.draw and draws.miscounts > 1:
+            return "Cards seem to be drawn one at a time. Is the draw really 3?"
+        if draws.forgotten > forgotten:
+            return "The stock is not in the order seen before, so that order is forgotten."
+        if not look.layout.waste and look.now - self._shown_at > 2 * _BLIND_S:
+            return "The waste is out of view, so draws cannot be counted."
+        return ""
+
+    def _lay_beneath(self, position: Position, cards: tuple[Card, ...]) -> bool:
+        """Whether a new card may only have been uncovered by lifting the playable one, to play it."""
+        if len(cards) > 1 or len(position.waste) < 2 or isinstance(position.waste[-2], Card):
+            return False
+        playable = any(move.card is position.waste[-1] for move in legal_moves(position, self._rules))
+        return playable and cards[0] not in position.waste + position.stock
+
+
+def _legible(look: Look) -> tuple[Card, ...]:
+    """The playable card, after up to two that show clearly beneath it."""
+    cards: tuple[Card, ...] = ()
+    for face in look.layout.waste[:-4:-1]:
+        if not isinstance(face, Card) or (cards and look.view.confidence.get(face, 1) < CLEAR):
+            break
+        cards = (face, *cards)
+    return cards
