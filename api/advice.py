@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from functools import cache
 from typing import TYPE_CHECKING
 
+from cardsight.engine.advisor.warmup import warm_up
 from cardsight.engine.errors import UnclearPictureError
 from cardsight.engine.hint import THINK, Hint, Outlook
 from cardsight.engine.layout import complete
@@ -17,7 +18,7 @@ from cardsight.engine.rules import Rules
 if TYPE_CHECKING:
     from cardsight.engine.advisor.advisor import Advisor
     from cardsight.engine.solver.solve import Solution
-    from cardsight.vision.reading import Reading
+    from cardsight.vision.reading import Doubt, Reading
 
 _GUESSED = {
     Guess.DOWN: "The numbers of face-down cards are a guess.",
@@ -46,20 +47,25 @@ def hint(table: Reading | Position | str, rules: Rules | None = None, *, think: 
     layout or is in doubt about a pile that the move would touch.
     """
     rules = rules or Rules()
+    doubts: tuple[Doubt, ...]
     if isinstance(table, str | Position):
         position = _position(table)
-        return _advise(position, rules, think, tuple(_GUESSED[guess] for guess in sorted(position.guessed)), ())
-    doubts = tuple(doubt.text for doubt in table.doubts)
-    if table.layout is None:
-        raise UnclearPictureError(doubts[0] if doubts else "The picture shows no Klondike layout.")
-    completion = complete(table.layout, rules)
-    advice = _advise(completion.position, rules, think, completion.assumed, doubts)
-    touched = _piles_touched(advice.position, advice.move)
-    for doubt in table.doubts:
+        assumed, doubts = tuple(_GUESSED[guess] for guess in sorted(position.guessed)), ()
+    elif table.layout is None:
+        raise UnclearPictureError(table.doubts[0].text if table.doubts else "The picture shows no Klondike layout.")
+    else:
+        completion = complete(table.layout, rules)
+        position, assumed, doubts = completion.position, completion.assumed, table.doubts
+    position.check()
+    # Only a `Position` comes from a game that goes on, where what a pass through the stock shows will be kept.
+    found = _advisor(remembers=isinstance(table, Position)).hint(position, rules, think)
+    touched = _piles_touched(position, found.move)
+    for doubt in doubts:
         # Won, decided, blocked and lost are claims about every pile.
-        if advice.outlook is not Outlook.OPEN or doubt.pile in touched:
+        if found.outlook is not Outlook.OPEN or doubt.pile in touched:
             raise UnclearPictureError(doubt.text)
-    return advice
+    said = {field.name: getattr(found, field.name) for field in fields(found)}
+    return Advice(**said, position=position, assumed=assumed, doubts=tuple(doubt.text for doubt in doubts))
 
 
 def solve(deal: Position | str, rules: Rules | None = None, *, seconds: float = 10.0) -> Solution:
@@ -74,19 +80,11 @@ def _position(given: Position | str) -> Position:
 
 
 @cache
-def _advisor() -> Advisor:
+def _advisor(remembers: bool) -> Advisor:
     from cardsight.engine.advisor.advisor import Advisor
 
-    return Advisor(remembers=False)
-
-
-def _advise(
-    position: Position, rules: Rules, think: float, assumed: tuple[str, ...], doubts: tuple[str, ...]
-) -> Advice:
-    position.check()
-    found = _advisor().hint(position, rules, think)
-    said = {field.name: getattr(found, field.name) for field in fields(found)}
-    return Advice(**said, position=position, assumed=assumed, doubts=doubts)
+    warm_up()
+    return Advisor(remembers)
 
 
 def _piles_touched(position: Position, move: Move | None) -> set[int | None]:

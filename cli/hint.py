@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import re
+import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ import cardsight
 from cardsight.cli.lines import lines_of, open_text
 from cardsight.cli.options import add_json, add_models, add_rules, rules_from
 from cardsight.cli.output import emit, layout_fields, progress, refuse, sentence
+from cardsight.engine.advisor.warmup import is_compiled
 from cardsight.engine.errors import CardsightError
 from cardsight.engine.layout import Layout
 from cardsight.engine.notation import is_remark, position_text
@@ -64,6 +66,8 @@ def run(args: argparse.Namespace) -> int:
         outs = [args.picture.with_stem(f"{args.picture.stem}-{number + 1}") for number in range(len(cases))]
     if {out.resolve() for out in outs if out} & {Path(case.label).resolve() for case in cases if case.text is None}:
         raise CardsightError("The picture would overwrite a photo; give --picture another name.")
+    if sys.stderr.isatty() and not is_compiled():
+        complain("The first hint compiles the search, which can take a minute; later ones are quick.")
     status = 0
     for case, out in progress(list(zip(cases, outs, strict=True)), "hint"):
         case = case if case.error else _answered(case, args)
