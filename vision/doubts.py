@@ -60,7 +60,8 @@ def _about_piles(scene: Scene) -> Iterator[Doubt]:
         last = pile.pieces[-1] if role < COLUMNS else pile.exposed
         # The two ends of a back are often not paired, since every back reads alike.
         ends = [(piece.inward * last.inward.conjugate()).real < 0 or piece.whole for piece in pile.pieces[-3:]]
-        if last.whole or (not last.face_up and any(ends)):
+        shows_an_edge = len(last.marks) > len(last.indices)
+        if (last.whole and shows_an_edge) or (not last.face_up and any(ends)):
             continue
         if scene.in_view(last.centre + 0.5 * last.inward):
             yield scene.doubt(f"Something covers a card {where}; move it away.", role, last.centre)
