@@ -95,10 +95,10 @@ class Film:
     def save(self, path: Path) -> None:
         """As H.264."""
         with av.open(path, "w") as video:
-            stream = video.add_stream("libx264", self._fps, options={"crf": "24", "preset": "ultrafast"})
+            stream = video.add_stream("libx264", self._fps, options={"crf": "28", "preset": "ultrafast"})
             for number, (picture, _) in enumerate(self.frames()):
                 if not number:
-                    stream.height, stream.width = picture.shape[:2]
+                    stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
                 frame = av.VideoFrame.from_ndarray(picture, "bgr24")
                 frame.pts, frame.time_base = number, Fraction(1, self._fps)
                 video.mux(stream.encode(frame))

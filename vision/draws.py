@@ -12,7 +12,7 @@ from cardsight.engine.moves import DRAW, RECYCLE, STOCK, WASTE, may_recycle
 from cardsight.engine.position import Guess, Position
 from cardsight.engine.scoring import recycles_matter
 from cardsight.vision.evidence import table_of
-from cardsight.vision.settle import LONG, STEADY
+from cardsight.vision.settle import STEADY
 from cardsight.vision.talon import Talon, faces_of
 from cardsight.vision.turning import UNWATCHED, Sighting
 
@@ -24,12 +24,12 @@ class Draws:
     def __init__(self, game: Game) -> None:
         self._game = game
         self.forgotten = 0  # how often the stock's order was given up
-        self.miscounts = 0  # how often whole draws could not give the waste
-        self.restart(Talon.of(game.position, game.rules, game.rules.draw))
+        self.restart(Talon.of(game.position, game.rules, game.rules.draw, singly=False))
 
     def restart(self, talon: Talon | None = None) -> None:
         """The game was changed by other means, so its steps stand."""
-        self.talon: Talon = talon or Talon.of(self._game.position, self._game.rules, self.talon.step)
+        game = self._game
+        self.talon: Talon = talon or Talon.of(game.position, game.rules, self.talon.step, self.talon.singly)
         self.forbidden_recycle = False  # the waste has just been turned over with no pass left
         self._fixed = len(self._game.steps)
 
@@ -49,7 +49,7 @@ class Draws:
         self.forgotten += forgot
         if sighting.weight >= STEADY:
             self._turn(sighting, clock)
-            unwatched = sighting.miss == UNWATCHED and _progress(position) != _progress(self._game.position)
+            unwatched = self.talon.log[-1].miss == UNWATCHED and _progress(position) != _progress(self._game.position)
             if forgot or unwatched or self.talon.now.unseen >= _MANY_UNSEEN:
                 self._doubt_the_passes()
 
@@ -80,12 +80,8 @@ class Draws:
                 self.forbidden_recycle = True
                 return
             game.apply(Played(DRAW if position.stock else RECYCLE, clock, forbidden))
-        ahead, same_pass = len(position.waste) - turned, position.pass_number == number
-        # Threes that are laid singly show their first two cards for a moment.
-        part_way = same_pass and 0 < ahead < 3 and self.talon.step == 1 and sighting.weight < LONG
-        if (ahead or not same_pass) and not part_way:
-            self.miscounts += same_pass and ahead % game.rules.draw > 0
-            if not same_pass:
+        if _progress(position) != goal:
+            if position.pass_number != number:
                 self._doubt_the_passes()
             slots = position.waste + position.stock
             position = replace(position, waste=slots[:turned], stock=slots[turned:], pass_number=number)

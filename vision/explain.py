@@ -27,7 +27,6 @@ _OTHER_ORIGIN = 0.8  # a new card was first glimpsed on another pile than the on
 _DRAWS_AT_MOST = 1.8  # however far away a card is thought to be, since the order may be wrong
 _MISREAD_AS_ITS_LIKE, _MISREAD, _NOT_IN_THE_TALON, _RECOUNT, _ILLEGAL = 2.5, 5.0, 4.5, 4.0, 5.5
 _GREED = 1.6
-_SECOND_THOUGHTS = 25  # nodes, once everything is explained
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +88,7 @@ def explanations(
     queue: list[tuple[float, int, Story, list[Card]]] = []
     cheapest: dict[object, float] = {}
     found: list[Story] = []
-    limit = float("inf")
+    limit, second_thoughts = float("inf"), nodes // 2  # the nodes that are left once everything is explained
 
     def add(story: Story) -> None:
         key = table_of(story.position), story.position.waste[-1:]
@@ -104,9 +103,10 @@ def explanations(
     while queue and nodes:
         _, _, story, misplaced = heapq.heappop(queue)
         firm = evidence.firm(misplaced)
-        if story.cost + 0.7 * evidence.moves_needed(story.position, misplaced) > limit:
+        turn_ups = sum(run[0] in firm and not on_table(story.position, run[0]) for run in evidence.runs if run)
+        if story.cost + 0.8 * (evidence.moves_needed(story.position, misplaced) - turn_ups) > limit:
             continue
-        nodes = nodes - 1 if firm else min(nodes - 1, _SECOND_THOUGHTS)
+        nodes = nodes - 1 if firm else min(nodes - 1, second_thoughts)
         ended = _ended(story, misplaced, evidence, rules)
         limit = min(limit, ended.cost + margin)
         found += [ended] if story is not roots[0] else []

@@ -24,6 +24,7 @@ class Spots:
 
     def __init__(self) -> None:
         self._cards: dict[Card, Detection] = {}
+        self._resting: list[Card] = []
         self._waste: Array | None = None
         self._homes: dict[int, Array] = {}  # by suit
 
@@ -37,15 +38,17 @@ class Spots:
         self._cards = {found.face: found for found in reading.detections if isinstance(found.face, Card)}
         both = [card for card in self._cards if card in before]
         moving = {card for card in both if _apart(self._cards[card], _centre(before[card])) > _CARRIED}
+        self._resting = [card for card in self._cards if card not in moving]
         anchors = [card for card in both if before[card].pile == self._cards[card].pile not in (None, HOME, WASTE)]
         if len(anchors) >= 3 and len(moving.intersection(anchors)) > len(anchors) / 2:
             old, new = (np.concatenate([cards[card].outline for card in anchors]) for cards in (before, self._cards))
             self._carry(cv2.estimateAffinePartial2D(old, new, method=cv2.LMEDS)[0])
+            self._resting = list(self._cards)
         return reading.layout and self._seated(reading.layout), moving
 
     def learn(self, layout: Layout, position: Position) -> None:
         """From piles that show what the game expects of them."""
-        for card in self._cards:
+        for card in self._resting:
             if layout.waste[-1:] == position.waste[-1:] == (card,):
                 self._waste = _centre(self._cards[card])
             elif card in layout.foundations and card in position.foundations and not self._at(card, self._waste):

@@ -17,8 +17,9 @@ from cardsight.engine.rules import Rules
 from cardsight.vision.settle import LONG, STEADY
 from cardsight.vision.turning import MISCOUNT, Order, Replay, Sighting
 
-_EDIT, _OTHER_STEP, _FORGET = 0.25, 5.0, 7.0
+_EDIT, _SINGLY, _OTHER_STEP, _FORGET = 0.25, 2.5, 5.0, 7.0
 _SURPRISE = 0.7  # new sightings that cost more set off a search for a better order
+_BIG_SURPRISE = 1.7  # and for another way of drawing
 _BEAM, _PLACES = 80, 3
 _LONGEST_LOG = 120
 
@@ -28,7 +29,8 @@ class Talon:
     """`order`, `turned` and `pass_number` are as they were before the first sighting of the `log`."""
 
     rules: Rules
-    step: int  # by how many cards the waste is seen to grow: 1 also where threes are laid singly
+    step: int  # how many cards are seen to be drawn at a time, whatever the rules say
+    singly: bool  # threes are laid a card at a time
     order: Order
     turned: int
     pass_number: int
@@ -36,8 +38,8 @@ class Talon:
     accepted: float = 0.0  # the log's cost when a better order was last looked for
 
     @staticmethod
-    def of(position: Position, rules: Rules, step: int) -> Talon:
-        return Talon(rules, step, faces_of(position), len(position.waste), position.pass_number)
+    def of(position: Position, rules: Rules, step: int, singly: bool) -> Talon:
+        return Talon(rules, step, singly, faces_of(position), len(position.waste), position.pass_number)
 
     @cached_property
     def now(self) -> Replay:
@@ -50,7 +52,10 @@ class Talon:
         talon = talon._before(sighting)
         if talon.log and not (last := talon.log[-1]).played and last.cards[-1:] == sighting.cards[-1:]:
             sighting = replace(last, weight=inf) if sighting.played else replace(sighting, miss=last.miss)
-            talon = replace(talon, log=talon.log[:-1])
+            grown = len(sighting.cards) > len(last.cards)  # more of a fan shows, which may place it otherwise
+            talon = (
+                talon._dropped(len(talon.log) - 1)._before(sighting) if grown else replace(talon, log=talon.log[:-1])
+            )
         talon = talon._with_room_for(sighting)
         talon = replace(talon, order=tuple(talon.now.order), log=(*talon.log, sighting))
         if sighting.weight < STEADY or talon.now.cost - talon.accepted <= _SURPRISE:
@@ -103,13 +108,16 @@ class Talon:
         """With only the later sightings."""
         then = replace(self, order=tuple(self.now.order), log=self.log[:first]).now
         order = (None,) * len(then.cards) if forget else tuple(then.cards)
-        return Talon(self.rules, self.step, order, then.turned, then.pass_number, self.log[first:])
+        return Talon(self.rules, self.step, self.singly, order, then.turned, then.pass_number, self.log[first:])
 
     def _mended(self) -> Talon:
         """Take the best single change for as long as one makes the sightings less surprising."""
-        talon, wholesale = self, [(replace(self, step=4 - self.step, order=(None,) * len(self.order)), 0.0)]
-        if self.step > 1:
-            wholesale.append((replace(self, order=self._rebuilt()), 0.0))
+        habits = [(self.step, self.singly)]
+        if self.now.cost - self.accepted >= _BIG_SURPRISE:
+            habits = [(1, False), (3, False), *[(3, True)] * (self.rules.draw == 3)]
+        blank = _blanked(self.order, {card for seen in self.log for card in seen.cards})
+        afresh = (replace(self, step=step, singly=singly, order=blank) for step, singly in habits)
+        talon, wholesale = self, [(other._rebuilt(self.now.cost), 0.0) for other in afresh]
         while True:
             best, least = talon, talon.now.cost - _EDIT
             recent = range(max(0, len(talon.log) - 3), len(talon.log))
@@ -125,12 +133,12 @@ class Talon:
                 return talon
             talon, wholesale = best, []
 
-    def _rebuilt(self) -> Order:
-        """An order found afresh, by a beam search over where each card may lie when it first shows.
+    def _rebuilt(self, limit: float) -> Talon:
+        """With the order filled in by a beam search over where each card may lie when it first shows.
 
         With threes there are few such places, and one wrong card shifts too many for single changes to mend.
         """
-        beam = [self._start(_blanked(self.order, {card for seen in self.log for card in seen.cards}))]
+        beam, width = [self._start(self.order)], _BEAM if self.step == 3 else 1
         for sighting in self.log:
             grown = []
             for replay in beam:
@@ -139,13 +147,14 @@ class Talon:
                     grown.append(branch := replay.copy())
                     branch.take(sighting, way)
                 replay.take(sighting, best)
-            beam = sorted(beam + grown, key=lambda replay: replay.cost)[:_BEAM]
-            beam = [replay for replay in beam if replay.cost < self.now.cost] or beam[:1]
-        return tuple(beam[0].order)
+            beam = sorted(beam + grown, key=lambda replay: replay.cost)[:width]
+            beam = [replay for replay in beam if replay.cost < limit] or beam[:1]
+        return replace(self, order=tuple(beam[0].order))
 
     def _start(self, order: Order) -> Replay:
-        slots, cost = list(range(len(order))), _OTHER_STEP * (self.step != self.rules.draw)
-        return Replay([*order], [*order], slots, self.turned, self.pass_number, self.rules.passes, self.step, cost)
+        lists = [*order], [*order], [*range(len(order))]
+        cost = _OTHER_STEP * (self.step != self.rules.draw) + _SINGLY * self.singly
+        return Replay(*lists, self.turned, self.pass_number, self.rules.passes, self.step, self.singly, cost)
 
     def _replayed(self, order: Order, limit: float) -> Replay:
         """It stops once its cost reaches the limit. A new card takes the unseen place that is cheapest to reach."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import inf
 
 from cardsight.engine.cards import Card
-from cardsight.vision.settle import LASTING, LONG
+from cardsight.vision.settle import LASTING, LONG, STEADY
 
 Order = tuple[Card | None, ...]  # None is a card that has not been seen
 
@@ -14,7 +14,8 @@ Order = tuple[Card | None, ...]  # None is a card that has not been seen
 WATCHED, UNWATCHED = 0.8, 0.15
 IN_HAND = 0.5  # the playable card is lifted or covered, so that one beneath it shows
 MISCOUNT = 3.5
-_RECYCLE, _NO_PASS_LEFT, _PUT_BACK = 0.3, 2.0, 5.0
+_RECYCLE, _NO_PASS_LEFT, _PUT_BACK = 0.3, 2.0, 2.8
+_BEING_LAID = 0.9  # the first or second card of a three shows, at a table where that is not the habit
 _UNTIDY, _WRONG_BENEATH, _STOCK_THERE = 0.3, 1.0, 2.5
 
 
@@ -55,6 +56,7 @@ class Replay:
     pass_number: int
     passes: int | None
     step: int
+    singly: bool
     cost: float = 0.0
     doubted: float = 0.0  # the weight of the sightings that have just been disbelieved
     unseen: int = 0  # the draws and recycles that went unseen before the last sighting
@@ -62,7 +64,9 @@ class Replay:
 
     def copy(self) -> Replay:
         lists = self.order[:], self.cards[:], self.slots[:]
-        return Replay(*lists, self.turned, self.pass_number, self.passes, self.step, self.cost, self.doubted)
+        return Replay(
+            *lists, self.turned, self.pass_number, self.passes, self.step, self.singly, self.cost, self.doubted
+        )
 
     def ways(self, sighting: Sighting, last: bool) -> list[Way]:
         """One for each place where the card may lie, cheapest first."""
@@ -102,11 +106,15 @@ class Replay:
         if at == turned or at == turned + self.step:
             unseen = int(sighting.inferred and at != turned)
             return unseen * sighting.miss + stock_there * (at == size), at, False, unseen, at
-        ways: list[Way] = [(_PUT_BACK, at, False, 0, at)] if at < turned else []
-        if 0 < turned - at < 3 and at and sighting.weight < LASTING and sighting.miss == WATCHED:
-            # A lifted card is soon played or put down again, and then the sighting is dropped from the log.
+        one_draw = at == turned - self.step and sighting.weight >= LONG
+        ways: list[Way] = [(_PUT_BACK * (1 if one_draw else 2), at, False, 0, at)] if at < turned else []
+        # A lifted card is soon played or put down again, and then the sighting is dropped from the log.
+        if 0 < turned - at < 3 and at and sighting.weight < (LASTING if last else STEADY) and sighting.miss == WATCHED:
             held = IN_HAND * (turned - at) * (3 if not last else 2 if sighting.weight >= LONG else 1)
             ways.append((held + stock_there * (turned == size), turned, False, 0, at))
+        into_next = at - turned if turned < size else at
+        if 0 < into_next < self.step and at < size and sighting.weight < LONG and sighting.miss == WATCHED:
+            ways.append((0 if self.singly else _BEING_LAID, turned, False, 0, at))
         whole = hop(turned, at, size, self.step)
         miscounted = -((turned - at - size * (at < turned)) // self.step), at < turned
         for (turns, recycled), slip in ((miscounted, MISCOUNT), *([(whole, 0)] if whole else ())):

@@ -46,7 +46,7 @@ class WasteWatch:
         forgotten, self._forgotten = self._forgotten, draws.forgotten
         if draws.talon.step > self._rules.draw:
             return "Three cards seem to be drawn at a time. Is the draw really 1?"
-        if draws.talon.step < self._rules.draw and draws.miscounts > 1:
+        if draws.talon.step < self._rules.draw:
             return "Cards seem to be drawn one at a time. Is the draw really 3?"
         if draws.forgotten > forgotten:
             return "The stock is not in the order seen before, so that order is forgotten."

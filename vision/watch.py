@@ -116,7 +116,9 @@ class Watch:
         stories = explanations(list(self._history.roots(evidence, clock)), evidence, game.rules, nodes, shaky)
         story = stories[0]
         plain = len(story.moves) <= 1 and not story.odd and not story.blind(position)
-        if not plain and not patient and (evidence.missing(story.position) or evidence.misplaced(story.position)):
+        unclear = not plain and (evidence.missing(story.position) or evidence.misplaced(story.position))
+        in_the_air = any(self._look.weights.get(move.card, inf) <= GLIMPSED for move in story.moves)
+        if not patient and (unclear or in_the_air):
             self._searched = None  # what cannot be seen just now may tell another story
             return True
         left = unexplained(story.position, evidence)
