@@ -47,7 +47,9 @@ def concern(position: Position, evidence: Evidence, rules: Rules, seen: View) ->
         return Concern(Status.UNSURE, "Most of the game cannot be seen.", 1.0)
     if cards := unexplained(position, evidence):
         return _about(max(cards, key=evidence.weights.__getitem__), position, evidence, rules)
-    excused = {evidence.stand_ins.get(card) for card in evidence.slips}
+    excused = {
+        evidence.stand_ins.get(card) for card in evidence.slips if not (evidence.photo and card in evidence.lasted)
+    }
     missing = [card for card in evidence.missing(position) if card not in excused]
     for index, (view, column) in enumerate(zip(evidence.layout.columns, position.columns, strict=True)):
         gone = bool(column.up) and column.up[-1] in missing
@@ -55,6 +57,8 @@ def concern(position: Position, evidence: Evidence, rules: Rules, seen: View) ->
             return Concern(Status.UNSURE, f"The last card of column {index + 1} cannot be read.", 1.5)
         if gone and (evidence.photo or ((view.up or view.down) and index not in seen.covered)):
             return Concern(Status.UNSURE, f"The {column.up[-1].name} cannot be seen in column {index + 1}.", 1.0)
+    if evidence.photo and (vacant := evidence.vacant(position)):
+        return Concern(Status.UNSURE, f"A face-down card should lie in column {vacant[0] + 1}.")
     if missing and evidence.photo:
         return Concern(Status.UNSURE, f"The {missing[0].name} cannot be seen on its foundation.")
     exposed = [*(card for column in position.columns for card in column.up[-1:]), *position.foundations, evidence.top]

@@ -8,14 +8,17 @@ from itertools import pairwise
 import numpy as np
 
 from cardsight.engine.cards import DECK, Card
+from cardsight.engine.layout import ColumnView
 from cardsight.engine.position import Position
 from cardsight.vision.settle import LONG, Look
 
 # Costs are in moves: a move that was made costs 1.
 _MISSING, _MOVED_OUT_OF_SIGHT = 0.6, 3.0
 _MISCOUNT = (0.7, 0.95), (0.03, 0.7)  # from and to, by the share of counts that have been right
+_DEAD_END = 4
 _GHOST = 0.9  # a buried card that fits neither neighbour
-_LOOK_ALIKE = 3.0  # a card that shows in the very place of one with its rank or its suit
+# A card that shows in the very place of one with its rank or its suit. Between photos, it has had time to get there.
+_LOOK_ALIKE, _LOOK_ALIKE_IN_A_PHOTO = 3.0, 6.0
 _UNDER_A_FOUNDATION = 0.7  # for each card that one which shows there implies
 
 
@@ -35,7 +38,7 @@ class Evidence:
         self.home = {card.suit: card.rank for card in tops}
         self.top = next((face for face in layout.waste[-1:] if isinstance(face, Card)), None)
         self._backs_show = any(column.down for column in layout.columns)
-        self._parents = {child: parent for run in self.runs for parent, child in pairwise(run)}
+        self.parents = {child: parent for run in self.runs for parent, child in pairwise(run)}
         implied = [card for suit, rank in self.home.items() for card in DECK[13 * suit : 13 * suit + rank]]
         self._at_home = [card for card in implied if card in tops or card not in weights]
 
@@ -49,7 +52,7 @@ class Evidence:
             card for card, other in self.stand_ins.items() if card.rank == other.rank or card.suit == other.suit
         }
         for card in self.slips:
-            self.weights[card] = min(weights[card], _LOOK_ALIKE)
+            self.weights[card] = min(weights[card], _LOOK_ALIKE_IN_A_PHOTO if self.photo else _LOOK_ALIKE)
         for card in (*self._ghosts(believed), *(card for card in self.slips if card in tops)):
             self.slips.add(card)
             self.weights[card] = min(weights[card], _GHOST)
@@ -75,7 +78,7 @@ class Evidence:
         """About how many moves are lacking. A card that already lies on the right parent travels with it."""
         firm = self.firm(misplaced)
         carried = sum(
-            child in firm and self._parents.get(child) is parent
+            child in firm and self.parents.get(child) is parent
             for column in position.columns
             for parent, child in pairwise(column.up)
         )
@@ -88,7 +91,22 @@ class Evidence:
             for view, column in zip(self.layout.columns, position.columns, strict=True)
             if view.down is not None and (view.down or (view.up and self._backs_show))
         )
+        cost += _MISSING * (1 + self.photo) * len(self.vacant(position))
         return cost + sum(_MOVED_OUT_OF_SIGHT if card in moved else _MISSING for card in self.missing(position))
+
+    def dead_ends(self, position: Position) -> float:
+        """The cost of face-down counts that no further move is likely to mend."""
+        wrong = sum(
+            view.down > len(column.down) or (view.down < len(column.down) and column.up[:1] == view.up[:1])
+            for view, column in zip(self.layout.columns, position.columns, strict=True)
+            if view.down is not None and self._backs_show
+        )
+        return _DEAD_END * self._miscount * wrong
+
+    def vacant(self, position: Position) -> list[int]:
+        """The columns that await a turn-up, and show no card at all."""
+        pairs = enumerate(zip(self.layout.columns, position.columns, strict=True))
+        return [index for index, (view, column) in pairs if column.awaits_turn_up and view == ColumnView()]
 
     def missing(self, position: Position) -> list[Card]:
         """The exposed cards of the columns and the foundations that do not show there."""
@@ -120,7 +138,7 @@ class Evidence:
     def _ghosts(self, believed: Position) -> Iterator[Card]:
         for run, column in zip(self.runs, believed.columns, strict=True):
             for card, child in pairwise(run):
-                parent = self._parents.get(card)
+                parent = self.parents.get(card)
                 if card not in column.up and not child.fits_on(card) and not (parent and card.fits_on(parent)):
                     yield card
 

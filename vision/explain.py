@@ -18,7 +18,6 @@ from cardsight.engine.moves import HOME, WASTE, Move, carry_out, legal_moves, ob
 from cardsight.engine.position import STOCK_SIZE, Column, Position
 from cardsight.engine.rules import Rules
 from cardsight.vision.evidence import Evidence, on_table, table_of
-from cardsight.vision.settle import LONG
 from cardsight.vision.turning import IN_HAND, UNWATCHED, WATCHED, hop
 
 _DETOUR = 1.7  # a move that does not put a card where it shows
@@ -26,7 +25,10 @@ _UNSEEN_TURN_UP, _NEVER_SHOWN, _NO_WASTE = 0.3, 1.5, 0.6
 _OTHER_ORIGIN = 0.8  # a new card was first glimpsed on another pile than the one that it is said to come from
 _DRAWS_AT_MOST = 1.8  # however far away a card is thought to be, since the order may be wrong
 _MISREAD_AS_ITS_LIKE, _MISREAD, _NOT_IN_THE_TALON, _RECOUNT, _ILLEGAL = 2.5, 5.0, 4.5, 4.0, 5.5
+_WRONG_TWIN = 2.0  # a covered card was guessed, and is the other one of its rank and colour
+_FEW_MOVES = 2  # after more, an illegal move is likelier to be a story that went astray
 _GREED = 1.6
+_MOST_SECOND_THOUGHTS = 250  # nodes, once everything is explained
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,13 +90,17 @@ def explanations(
     queue: list[tuple[float, int, Story, list[Card]]] = []
     cheapest: dict[object, float] = {}
     found: list[Story] = []
-    limit, second_thoughts = float("inf"), nodes // 2  # the nodes that are left once everything is explained
+    limit, second_thoughts = float("inf"), min(nodes // 2, _MOST_SECOND_THOUGHTS)
 
     def add(story: Story) -> None:
         key = table_of(story.position), story.position.waste[-1:]
         if story.cost < cheapest.get(key, limit):
             cheapest[key], misplaced = story.cost, evidence.misplaced(story.position)
-            rank = story.cost + _GREED * evidence.moves_needed(story.position, misplaced)
+            rank = (
+                story.cost
+                + _GREED * evidence.moves_needed(story.position, misplaced)
+                + evidence.dead_ends(story.position)
+            )
             heapq.heappush(queue, (rank, next(order), story, misplaced))
 
     for root in roots:
@@ -161,43 +167,58 @@ def _continuations(story: Story, misplaced: list[Card], evidence: Evidence, rule
         if move.card and (cost := _cost(position, move, evidence)):
             yield story.played(move, rules, cost)
 
-    # In a squared column, a card may have come into play and been covered by one that shows.
-    alone = [c for c in misplaced if c in evidence.column_of and len(evidence.runs[evidence.column_of[c]]) == 1]
-    parents = [parent for card in alone if evidence.weights[card] >= LONG for parent in DECK if card.fits_on(parent)]
-    arrivals = {card: _NEVER_SHOWN for card in parents if card not in evidence.weights} | dict.fromkeys(misplaced, 0.0)
-    talon, face_down = position.waste + position.stock, {slot for c in position.columns for slot in c.down}
-    for card, unlikely in arrivals.items():
-        if on_table(position, card) or card in face_down:
-            continue
-        origin = evidence.origins.get(card)
-        origin = None if origin == evidence.column_of.get(card, HOME) else origin
-        for index, column in enumerate(position.columns):
-            if column.awaits_turn_up:
-                cost = unlikely + _NOT_IN_THE_TALON * (card in talon)
-                elsewhere = _OTHER_ORIGIN * (origin not in (None, index))
-                turned = position.reveal({card: Unseen(-card.number - 1)}) if card in talon else position
-                turned = turned.reveal({column.down[-1]: card})
-                seen = story.then(turned, Seen(index, (card,)), cost + elsewhere, cost > 0)
-                if unlikely or evidence.column_of.get(card) == index:
-                    yield seen.at(turned, 0 if unlikely or evidence.runs[index][0] is card else _DETOUR)
-                for move, cost in _outlets(turned, card, evidence, rules):
-                    yield seen.played(move, rules, cost + _UNSEEN_TURN_UP)
-        outlets = list(_outlets(position, card, evidence, rules))
-        new = unlikely + _OTHER_ORIGIN * (origin not in (None, WASTE))
-        if outlets and (drawn := _on_top(position, card, evidence, rules)):
-            for move, cost in outlets:
-                yield story.at(drawn[0], drawn[1] + new * (card not in talon)).played(move, rules, cost)
+    # A card may have come into play and been covered, in a column that shows only its exposed card.
+    for card in misplaced:
+        index = evidence.column_of.get(card)
+        if card in evidence.lasted and index is not None and len(evidence.runs[index]) == 1:
+            run = next((c.up[: c.up.index(card) + 1] for c in position.columns if card in c.up), (card,))
+            for parent in DECK:
+                if parent not in evidence.weights and any(child.fits_on(parent) for child in run):
+                    yield from _arrivals(story, parent, index, evidence, rules)
+    for card in misplaced:
+        yield from _arrivals(story, card, evidence.column_of.get(card), evidence, rules)
 
 
-def _outlets(position: Position, card: Card, evidence: Evidence, rules: Rules) -> Iterator[tuple[Move, float]]:
+def _arrivals(story: Story, card: Card, goal: int | None, evidence: Evidence, rules: Rules) -> Iterator[Story]:
+    """The ways for a card to come into play, by a turn-up or from the talon. `goal` is its column, if it has one."""
+    position = story.position
+    if on_table(position, card) or any(card in column.down for column in position.columns):
+        return
+    in_talon, shows = card in position.waste + position.stock, card in evidence.weights
+    origin = evidence.origins.get(card)
+    origin = None if origin == (HOME if goal is None else goal) else origin
+    unlikely = _NEVER_SHOWN * (not shows and not in_talon)
+    for index, column in enumerate(position.columns):
+        if column.awaits_turn_up:
+            cost = unlikely + _NOT_IN_THE_TALON * in_talon
+            turned = position.reveal({card: Unseen(-card.number - 1), column.down[-1]: card})
+            seen = story.then(
+                turned, Seen(index, (card,)), cost + _OTHER_ORIGIN * (origin not in (None, index)), cost > 0
+            )
+            if index == goal:
+                yield seen.at(turned, _DETOUR * (shows and evidence.runs[index][0] is not card))
+            elif card in evidence.parents.values():  # it may be built on before it moves
+                yield seen.at(turned, _UNSEEN_TURN_UP)
+            for move, cost in _outlets(turned, card, goal, evidence, rules):
+                yield seen.played(move, rules, cost + _UNSEEN_TURN_UP)
+    outlets = list(_outlets(position, card, goal, evidence, rules))
+    if outlets and (drawn := _on_top(position, card, evidence, rules)):
+        cost = drawn[1] + unlikely + _OTHER_ORIGIN * (not in_talon and origin not in (None, WASTE))
+        held = replace(story.at(drawn[0], cost), odd=story.odd or not shows)
+        yield from (held.played(move, rules, cost) for move, cost in outlets)
+
+
+def _outlets(
+    position: Position, card: Card, goal: int | None, evidence: Evidence, rules: Rules
+) -> Iterator[tuple[Move, float]]:
     """Where a card that has just come into play may go."""
     if position.home[card.suit] + 1 == card.rank <= evidence.home.get(card.suit, 0):
         yield Move(card, HOME), 1
     for index, column in enumerate(position.columns):
         if card not in column.up and takes(column, card, rules):
-            if evidence.column_of.get(card) == index:
+            if index == goal or column.up[-1:] == (evidence.parents.get(card),):
                 yield Move(card, index), 1
-            elif column.up or card not in evidence.weights:
+            elif column.up and card in evidence.weights:
                 yield Move(card, index), _DETOUR
 
 
@@ -210,6 +231,8 @@ def _cost(position: Position, move: Move, evidence: Evidence) -> float | None:
             return 1
         return None if card.suit in evidence.home or card in evidence.weights else _DETOUR
     if evidence.column_of.get(card) == move.target:
+        return 1
+    if position.columns[move.target].up[-1:] == (evidence.parents.get(card),):
         return 1
     source = source_of(position, card)
     assert source is not None
@@ -229,16 +252,27 @@ def _mistakes(story: Story, firm: list[Card], evidence: Evidence, rules: Rules, 
     for card in firm:
         if card not in evidence.lasted or card.rank <= position.home[card.suit]:
             continue
+        twin = Card.of(card.rank, 3 - card.suit)
+        if (
+            card in shaky
+            and card not in evidence.stand_ins.values()
+            and not story.acts
+            and twin not in set(position.slots())
+        ):
+            yield story.then(renamed(position, card, twin), Misread(card, twin), _WRONG_TWIN, True)
         wrong = evidence.stand_ins.get(card)
         if wrong and wrong in shaky and card in evidence.column_of and not story.acts and not on_table(position, card):
             right = renamed(position, wrong, card)
             if len(right.misfits()) <= len(position.misfits()):
                 yield story.then(
-                    right, Misread(wrong, card), _MISREAD_AS_ITS_LIKE if card in evidence.slips else _MISREAD, True
+                    right,
+                    Misread(wrong, card),
+                    _MISREAD_AS_ITS_LIKE if card in evidence.slips and not evidence.photo else _MISREAD,
+                    True,
                 )
         if card in evidence.column_of and _may_be_miscounted(position, index := evidence.column_of[card]):
             yield story.then(recounted(position, Recount(index)), Recount(index), _RECOUNT, True)
-        if card in evidence.column_of and not story.illegal:
+        if card in evidence.column_of and not story.illegal and len(story.moves) <= _FEW_MOVES:
             move, held = Move(card, evidence.column_of[card]), story
             if card in position.waste + position.stock and (drawn := _on_top(position, card, evidence, rules)):
                 held = story.at(*drawn)

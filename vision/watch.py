@@ -11,13 +11,13 @@ from cardsight.engine.game import Game
 from cardsight.engine.moves import RECYCLE, objection
 from cardsight.engine.position import Position
 from cardsight.vision.concerns import FEW_SHOWN, Concern, Status, concern, illegal_move, unexplained
-from cardsight.vision.evidence import Evidence
+from cardsight.vision.evidence import Evidence, on_table
 from cardsight.vision.explain import Story, explanations
 from cardsight.vision.history import History
 from cardsight.vision.settle import GLIMPSED, Look
 from cardsight.vision.waste import WasteWatch
 
-_NODES, _PATIENT_NODES, _PHOTO_NODES = 60, 150, 600
+_NODES, _PATIENT_NODES, _PHOTO_NODES = 60, 150, 3000
 _WELL_SEEN, _MOST_SUPPORT = 1.5, 3.0  # seconds or photos for which a card has shown in its place
 _COUNTS_REMEMBERED = 20
 _NOTE_S = 4.0
@@ -32,7 +32,7 @@ class Watch:
         self.troubled_for = 0.0  # also while it may be a hand at work, and `trouble` says nothing
         self._look, self._seconds, self._origin = look, seconds, seconds - game.seconds
         self._history, self._waste = History(game), WasteWatch(game.rules, look.now)
-        self._support: dict[Card, float] = {}
+        self._support = {card: 0.0 for column in game.position.columns for card in column.up}  # guesses have none
         self._counts_right = 0.8
         self._searched: object = None
         self._held: Story | None = None  # with an illegal move that the player may yet put back
@@ -104,6 +104,7 @@ class Watch:
         misplaced = evidence.misplaced(position)
         firm = evidence.firm(misplaced)
         shaky = {card for card in evidence.stand_ins.values() if self._support.get(card, 0) < _WELL_SEEN}
+        shaky |= {card for card in firm if card not in self._support and on_table(position, card)}
         patient = not evidence.lasted.isdisjoint(firm)
         places = [(card, evidence.column_of.get(card), self._look.weights.get(card)) for card in misplaced]
         key = game.revision, places, shaky, evidence.missing(position)
