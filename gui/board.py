@@ -145,7 +145,7 @@ class Board(QWidget):
             painter.setBrush(QColor(20, 40, 70, 60))
             painter.drawRoundedRect(box, box.height() / 16, box.height() / 16)
         if spot.pile == STOCK and self.position and spot.slot is self.position.stock[0]:
-            middle = corners(box).mean(axis=0)
+            middle = corners(box).mean(axis=0) - (0, 0.31 * box.height())  # clear of an arrow's tail
             overlay.tag(painter, middle, str(len(self.position.stock)), max(10, box.height() / 6), QColor("white"))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -6,6 +6,7 @@ import datetime
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
@@ -203,10 +204,10 @@ class Controls:
         if self._session.watching:
             self._session.ask_to_take_back()
         else:
-            self._session.apply(Undone())
+            self._session.apply([Undone()])
 
     def _redo(self) -> None:
-        self._session.apply(Redone())
+        self._session.apply([Redone()])
 
     def _finish(self) -> None:
         session = self._session
@@ -256,7 +257,9 @@ class Controls:
         correcting.ScoreDialog(self._window, self._session, self._game).open()
 
     def _strike(self) -> None:
-        self._session.apply(Undone(by_player=False), self._game)
+        game = self._game
+        unlisted = takewhile(lambda step: step is not game.listed[-1], reversed(game.steps))
+        self._session.apply([Undone(by_player=False)] * (1 + len(list(unlisted))), game)
 
     def _keep(self) -> None:
         self._session.send(lambda worker: worker.table.keep_illegal())

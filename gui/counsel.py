@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -20,7 +20,12 @@ from cardsight.gui.mailbox import Mailbox
 from cardsight.gui.state import Snapshot
 
 T = TypeVar("T")
-Question = tuple[Position, Rules]
+
+
+class Question(NamedTuple):
+    position: Position
+    rules: Rules
+    remembers: bool  # whether the stock's order will be kept, as it is not from one photo
 
 
 class Counsel(QObject):
@@ -46,9 +51,9 @@ class Counsel(QObject):
         """Have the advisor's process call a function. The callbacks run on the window's thread."""
         return self._mailbox.expect(self._oracle.ask(function, *args), done, failed)
 
-    def consider(self, game: Snapshot | None, judge: bool) -> None:
+    def consider(self, game: Snapshot | None, judge: bool, remembers: bool) -> None:
         """With `judge`, also weigh the last move."""
-        question = (game.position, game.rules) if game else None
+        question = Question(game.position, game.rules, remembers) if game and not game.over else None
         if question != self._question:
             self._question, self._hint = question, None
             self._think()
@@ -59,7 +64,7 @@ class Counsel(QObject):
                 self.ask(partial(self._judged, step), lambda _: None, oracle.judge_step, step, game.rules)
 
     def hint_for(self, game: Snapshot | None) -> Hint | None:
-        return self._hint if game and (game.position, game.rules) == self._question else None
+        return self._hint if game and self._question and (game.position, game.rules) == self._question[:2] else None
 
     def verdict_for(self, game: Snapshot | None) -> Verdict | None:
         return self._verdict if game and game.steps and game.steps[-1] is self._step else None
@@ -79,7 +84,7 @@ class Counsel(QObject):
                 self._think_plainly(question)
 
     def _think_plainly(self, question: Question) -> None:
-        future = self._plain.submit(plain_hint, *question)
+        future = self._plain.submit(plain_hint, question.position, question.rules)
         self._pending = self._mailbox.expect(future, partial(self._answered_plainly, question), lambda _: None)
 
     def _fall_back(self, question: Question, _cause: str) -> None:
@@ -88,7 +93,7 @@ class Counsel(QObject):
 
     def _answered_strongly(self, question: Question, hint: Hint) -> None:
         self._answered(question, hint)
-        self._ponder(question, True)
+        self._ponder(question, more=question.remembers)
 
     def _ponder(self, question: Question, more: bool) -> None:
         """One possible next card at a time, while the player moves, so that a new question waits for one at most."""

@@ -87,7 +87,7 @@ def headline(state: State, hint: Hint | None, verdict: Verdict | None, show: boo
 
 def take_back(game: Snapshot) -> Headline:
     """At a real table the cards are moved first, and the record follows them."""
-    step = game.steps[-1]
+    step = game.listed[-1]
     card = step.move.card if step.move else None
     source = source_of(step.before, card) if card else None
     if card is None or source is None:
@@ -163,8 +163,8 @@ def _advice(
         if show:
             return Headline(hint.action, hint.reason, Tone.WON, ("finish", *back), hint.move)
         return Headline("The game is decided", "Every card can go home from here.", Tone.WON, ("finish", *back))
-    if hint.outlook is Outlook.BLOCKED:
-        return Headline(hint.action, hint.reason, Tone.OVER, back or ("undo", "new"))
+    if hint.outlook is Outlook.BLOCKED or (hint.outlook is Outlook.LOST and show and not hint.move):
+        return Headline(hint.action, hint.reason, Tone.OVER, back or ("review", "undo", "new"))
     if show or due is not None:
         return Headline(hint.action, hint.reason, Tone.WON if position.won else Tone.HINT, back, hint.move, due)
     return Headline("Your move", "Press H for a hint." if can_ask else "", offers=back)

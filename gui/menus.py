@@ -81,7 +81,7 @@ def _possible(session: Session) -> dict[str, bool]:
     state, game, hint = session.state, session.state.game, session.hint
     playing = game is not None and not game.over
     at_table, advised = state.mode is Mode.TABLE, playing and session.settings.hints is not Hints.NONE
-    undoable = bool(game and game.steps) and (playing or not at_table)
+    undoable = bool(game and game.listed) and (playing or not at_table)
     return {
         **dict.fromkeys(("copy", "read"), game is not None),
         **dict.fromkeys(("export", "review"), state.latest is not None and state.mode is not Mode.TRIAL),

@@ -103,30 +103,30 @@ def serve() -> None:
 
 
 @cache
-def _advisor(purpose: str) -> Advisor:
+def _advisor(purpose: str, remembers: bool) -> Advisor:
     """One for each purpose, so that a review does not disturb the plan that the hints are following."""
     from cardsight.engine.advisor.advisor import Advisor
 
-    return Advisor()
+    return Advisor(remembers)
 
 
 def warm_up() -> None:
     from cardsight.engine.advisor import warmup
 
     warmup.warm_up()
-    _advisor("hints")
+    _advisor("hints", True)
 
 
-def hint(position: Position, rules: Rules) -> Hint:
-    return _advisor("hints").hint(position, rules)
+def hint(position: Position, rules: Rules, remembers: bool) -> Hint:
+    return _advisor("hints", remembers).hint(position, rules)
 
 
 def ponder() -> bool:
-    return _advisor("hints").ponder()
+    return _advisor("hints", True).ponder()
 
 
 def judge_step(step: Step, rules: Rules) -> review.Verdict:
-    return review.judge_step(step, rules, _advisor("review"))
+    return review.judge_step(step, rules, _advisor("review", True))
 
 
 def judge_deal(rules: Rules, start: Position, log: tuple[Any, ...], deal: Position | None) -> str:

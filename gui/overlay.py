@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
 from cardsight.engine.cards import Card
-from cardsight.engine.moves import DRAW, Move
+from cardsight.engine.moves import DRAW, WASTE, Move
 from cardsight.engine.position import COLUMNS
 from cardsight.gui.art import ink
 from cardsight.gui.theme import font
@@ -110,5 +110,5 @@ def draw_marks(painter: QPainter, reading: Reading, names: bool) -> None:
         if not isinstance(card, Card) or found in doubted:
             ring(painter, found.showing, _DOUBT, dashed=True)
             tag(painter, at, f"{card.symbol} ?" if isinstance(card, Card) else "?", size, _DOUBT)
-        elif names:
+        elif names and (found.pile != WASTE or (reading.layout and card in reading.layout.waste[-1:])):
             tag(painter, at, card.symbol, size, _WHITE, ink(card))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -185,8 +185,13 @@ class Session(QObject):
 
         self.send(make)
 
-    def apply(self, event: Event, about: Snapshot | None = None) -> None:
-        self.send(lambda worker: _unchanged(worker.sitting, about).apply(event))
+    def apply(self, events: Sequence[Event], about: Snapshot | None = None) -> None:
+        def make(worker: Worker) -> None:
+            sitting = _unchanged(worker.sitting, about)
+            for event in events:
+                sitting.apply(event)
+
+        self.send(make)
 
     def set_rules(self, rules: Rules) -> None:
         """This ends the game. On the screen it deals afresh; at a table it takes up the cards as they lie."""
@@ -245,7 +250,7 @@ class Session(QObject):
 
     def _refresh(self) -> None:
         state, mode = self.state, self.settings.hints
-        self.counsel.consider(state.game, judge=mode is Hints.WARNINGS)
+        self.counsel.consider(state.game, judge=mode is Hints.WARNINGS, remembers=not state.photo)
         hint, can_ask = self.hint, mode is not Hints.NONE
         show = mode is Hints.ALWAYS or (can_ask and self._asked is state.game)
         self.headline = headline(state, hint, self.counsel.verdict_for(state.trusted), show, can_ask)

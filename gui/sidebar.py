@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import count
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
@@ -35,7 +37,7 @@ class Sidebar(QWidget):
         self.board = Board("The table as believed")
         self.board.setToolTip("Click a card or a pile to correct it. Drag a card to try a line.")
         self.moves = Table("Moves", ("No.", "Move", "Points"), wide=1, numbers=(0, 2))
-        self.chances = Table("Chances", ("Best moves", "Chance to win"), wide=0, numbers=(1,))
+        self.chances = Table("Chances", ("Best moves", "To win"), wide=0, numbers=(1,))
         self._lists = QStackedWidget()
         self._listed: Snapshot | None = None
         for table in (self.moves, self.chances):
@@ -72,8 +74,11 @@ class Sidebar(QWidget):
 
     def _list(self, game: Snapshot | None) -> None:
         if game is not self._listed:
-            self._listed, steps = game, game.steps if game else ()
-            self.moves.show_rows([(str(n), step_words(s), signed(s.points)) for n, s in enumerate(steps, 1)])
+            self._listed, numbers = game, count(1)
+            steps = game.listed if game else []
+            self.moves.show_rows(
+                [(str(next(numbers)) if s.move else "", step_words(s), signed(s.points)) for s in steps]
+            )
             self.moves.scrollToBottom()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -201,7 +201,7 @@ class TableSitting(Sitting):
             self.entry = Entry(game, self.place) if game else None
             if old and old.game.steps:
                 self._finished.append(old)
-                last = Snapshot.of(old)
+                last = Snapshot.of(old) if old.game.moves else last
         self._state = replace(
             self._state,
             last=None if update.game and update.game.steps else last,
@@ -219,7 +219,8 @@ class TableSitting(Sitting):
         """A tip comes and goes only when two looks agree, since a passing hand spoils one."""
         frame = update.frame
         if frame and update.reading and not update.busy:
-            tip = coach(frame.picture, update.reading)
+            done = frame.time is None and update.reading.sure  # a photo that was read needs no improving
+            tip = "" if done else coach(frame.picture, update.reading)
             if tip == self._last_tip or frame.time is None:
                 self._state = replace(self._state, tip=tip)
             self._coached, self._last_tip = frame.time or 0.0, tip

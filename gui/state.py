@@ -57,8 +57,17 @@ class Snapshot:
         )
 
     @property
+    def played(self) -> list[Step]:
+        return [step for step in self.steps if step.move]
+
+    @property
     def moves(self) -> int:
-        return sum(step.move is not None for step in self.steps)
+        return len(self.played)
+
+    @property
+    def listed(self) -> list[Step]:
+        """Without the corrections that only regroup the stock, which the tracker makes as it learns the order."""
+        return [step for step in self.steps if step.move or step.points or step.before.columns != step.after.columns]
 
     @property
     def under_way(self) -> bool:
@@ -99,4 +108,4 @@ class State:
     @property
     def latest(self) -> Snapshot | None:
         """The most recent game with a move in it."""
-        return self.game if self.game and self.game.steps else self.last
+        return self.game if self.game and self.game.moves else self.last

@@ -59,8 +59,8 @@ def move_words(move: Move) -> str:
 def plan_words(plan: tuple[Move, ...]) -> str:
     """Any turns of the stock, and the card move that they lead to."""
     turns = list(takewhile(lambda move: move.card is None, plan))
-    draws = ["Draw" if turns == [DRAW] else f"{counted(len(turns), 'turn')} of the stock"]
-    return ", then ".join(draws * bool(turns) + [move_words(move) for move in plan[len(turns) :][:1]])
+    draws = [move_words(turns[0]) if len(turns) == 1 else f"Stock ×{len(turns)}"] if turns else []
+    return ", ".join(draws + [move_words(move) for move in plan[len(turns) :][:1]])
 
 
 def step_words(step: Step) -> str:

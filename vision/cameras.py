@@ -112,6 +112,11 @@ def password_in(address: str) -> str:
 
 
 def with_password(redacted: str, password: str) -> str:
+    """It takes the place of HIDDEN, or else follows the user name."""
+    if password and HIDDEN not in redacted:
+        redacted, users = re.subn(r"(://[^:/@]+)@", rf"\1:{HIDDEN}@", redacted, count=1)
+        if not users:
+            raise SourceError("With a password, put the user name in the address, as in rtsp://me@192.168.1.20/live.")
     return redacted.replace(HIDDEN, quote(password, safe=""))
 
 

@@ -16,6 +16,7 @@ _DIM = 90  # of 255, for the lightest parts of the picture, which are the cards
 _STEEP = 50  # degrees from overhead
 _SMALL = 7  # pixels from a rank to its suit
 _LONG_COLUMN = 3.0  # card heights, from the first face-up card's head: a run of nine
+_ENOUGH_COLUMNS = 5  # with fewer, as in an endgame, where the others would lie is a guess
 _PILE_NAMES = {
     **{index: f"column {index + 1}" for index in range(COLUMNS)},
     HOME: "a foundation",
@@ -35,6 +36,8 @@ def coach(picture: Array, reading: Reading) -> str:
         return "Raise the camera, so that it looks down on the cards."
     if view.spacing < _SMALL:
         return "Bring the camera closer: the cards are too small to read surely."
+    if not reading.layout or sum(bool(column.up) for column in reading.layout.columns) < _ENOUGH_COLUMNS:
+        return ""
     return _cut_off(picture, reading) or _glare(picture, reading) or _cramped(picture, reading)
 
 

@@ -34,7 +34,7 @@ class CardDialog(Dialog):
         possible = [c for c in DECK if c.rank > game.position.home[c.suit]] if known else game.position.unseen_cards
 
         def choose(card: Card, checked: bool = False) -> None:
-            session.apply(renamed(pile, slot, card), game)
+            session.apply([renamed(pile, slot, card)], game)
             self.accept()
 
         for card in DECK:
@@ -66,7 +66,7 @@ class CountsDialog(Dialog):
         *downs, stock = (box.value() for box in self.boxes)
         event = recounted(self._game.position, downs, stock)
         self._game.replayed().apply(event)  # raises here, where the player can mend the counts
-        self._session.apply(event, self._game)
+        self._session.apply([event], self._game)
 
 
 class ScoreDialog(Dialog):
@@ -81,7 +81,7 @@ class ScoreDialog(Dialog):
         self.body.addLayout(form)
 
     def agree(self) -> None:
-        self._session.apply(Settled(self.score.value(), self.passes.value()), self._game)
+        self._session.apply([Settled(self.score.value(), self.passes.value())], self._game)
 
 
 class MoveDialog(Dialog):

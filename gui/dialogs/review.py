@@ -21,11 +21,12 @@ class ReviewDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, game: Snapshot) -> None:
         super().__init__(parent, "Review")
         self._counsel, self._game, self._open = session.counsel, game, True
+        self._steps = game.played
         self.verdicts: list[Verdict] = []
         self.outcome, self.caption = label(pixels=15, wrap=True), label(pixels=15, wrap=True)
         self.chart, self.board = Chart("Chance of winning, move by move", chance_words, (0, 1)), Board("The position")
         self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setMaximum(len(game.steps) - 1)
+        self.slider.setMaximum(len(self._steps) - 1)
         self.slider.setAccessibleName("Move")
         self.costly = Table("Costliest moves", ("No.", "Costliest moves", "Better", "Cost"), wide=1, numbers=(0, 3))
         self.caption.setMinimumHeight(40)
@@ -54,9 +55,9 @@ class ReviewDialog(Dialog):
     def _go_on(self) -> None:
         """One question at a time, so that a hint for the table never waits long."""
         game, number = self._game, len(self.verdicts)
-        if number < len(game.steps):
-            self.outcome.setText(f"Weighing move {number + 1} of {len(game.steps)}…")
-            self._counsel.ask(self._weighed, self._conclude, oracle.judge_step, game.steps[number], game.rules)
+        if number < len(self._steps):
+            self.outcome.setText(f"Weighing move {number + 1} of {len(self._steps)}…")
+            self._counsel.ask(self._weighed, self._conclude, oracle.judge_step, self._steps[number], game.rules)
         elif game.over:
             self.outcome.setText("Finding out whether the game could have been won…")
             history = game.rules, game.start, game.log, game.deal
@@ -74,11 +75,11 @@ class ReviewDialog(Dialog):
     def _row(self, number: int) -> tuple[str, ...]:
         verdict = self.verdicts[number]
         better = move_words(verdict.better) if verdict.better else ""
-        return str(number + 1), step_words(self._game.steps[number]), better, f"{verdict.cost:.0%}"
+        return str(number + 1), step_words(self._steps[number]), better, f"{verdict.cost:.0%}"
 
     def _conclude(self, text: str) -> None:
         if self._open:
-            clean = len(self.verdicts) == len(self._game.steps) and not self.costly.rows
+            clean = len(self.verdicts) == len(self._steps) and not self.costly.rows
             self.outcome.setText(text + " No move was found to be costly." * clean)
 
     def _jump(self) -> None:
@@ -86,7 +87,7 @@ class ReviewDialog(Dialog):
             self.slider.setValue(int(self.costly.rows[row][0]) - 1)
 
     def _show(self) -> None:
-        number, steps = self.slider.value(), self._game.steps
+        number, steps = self.slider.value(), self._steps
         step, verdict = steps[number], self.verdicts[number] if number < len(self.verdicts) else Verdict(None)
         chances = [each.chance for each in self.verdicts] + [None] * (len(steps) - len(self.verdicts))
         self.chart.show_values(chances, costliest(self.verdicts), number)

@@ -113,7 +113,7 @@ class StatisticsDialog(Dialog):
         self._use_store(lambda store: store.load(key), use)
 
     def _review(self, entry: Entry) -> None:
-        if entry.game.steps:
+        if entry.game.moves:
             ReviewDialog(self, self._session, Snapshot.of(entry)).open()
         else:
             self.complain("Every move of that game was taken back, so there is nothing to review.")

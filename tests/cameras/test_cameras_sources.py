@@ -154,6 +154,12 @@ def test_a_mistyped_address_is_refused_without_its_password(webcams, capsys, tex
     assert complaint.count("\n") == 1 and "hunter2" not in complaint
 
 
+def test_a_password_given_apart_follows_the_user_name():
+    assert with_password("rtsp://me@cam.example/live", "a/b") == "rtsp://me:a%2Fb@cam.example/live"
+    with pytest.raises(SourceError, match="user name"):
+        with_password("rtsp://cam.example/live", "hunter2")
+
+
 def test_a_recording_waits_for_a_slow_follower_and_ends(watch):
     feed = watch(Source("film", Kind.FILE, lambda: (Frame(STILL, n / 10) for n in range(30)), speed=1000))
     taken = []

@@ -81,7 +81,7 @@ class QuickOracle:
         self._thread = ThreadPoolExecutor(1)
         self._answers = {
             oracle.warm_up: lambda: None,
-            oracle.hint: Judge().hint,
+            oracle.hint: lambda position, rules, remembers: Judge().hint(position, rules),
             oracle.ponder: lambda: False,
             oracle.judge_step: lambda step, rules: review.judge_step(step, rules, Judge()),
         }
