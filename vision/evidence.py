@@ -62,8 +62,8 @@ class Evidence:
         columns, home, top = position.columns, position.home, self.top
         cards = [card for card, at in self.column_of.items() if card not in columns[at].up + columns[at].down]
         cards += [card for card in self._at_home if card.rank > home[card.suit]]
-        # A lone foundation is easily taken for the waste, so that alone shows nothing.
-        if top and on_table(position, top) and (top.suit in self.home or top.rank != home[top.suit]):
+        # While there is no waste, a foundation is easily taken for one.
+        if top and on_table(position, top) and (position.waste or top not in position.foundations):
             cards.append(top)
         return cards
 

@@ -12,6 +12,7 @@ from cardsight.engine.cards import Card
 from cardsight.engine.events import Event, Misread
 from cardsight.engine.game import Game
 from cardsight.engine.moves import Move
+from cardsight.engine.position import Position
 from cardsight.engine.rules import Rules
 from cardsight.vision.concerns import Status
 from cardsight.vision.frames import Frame
@@ -100,10 +101,10 @@ class Follower:
                 return self._update()
         before = self.game
         self._tracker.see(replace(self._view, time=time))
-        if self.game is not before:
+        if self.game is not before or not self._known:
             self._spots.forget()
-        if self.game and self._view.layout and self._rechecks < 2:
-            self._spots.learn(self._view.layout, self.game.position)
+        if self._known and self._view.layout:
+            self._spots.learn(self._view.layout, self._known)
         return self._update()
 
     def apply(self, event: Event) -> Update:
@@ -134,10 +135,12 @@ class Follower:
         self._tracker.finished, self.paused = old.finished, old.clock.paused
         return self.feed(self._frame) if self._frame else self._update()
 
+    @property
+    def _known(self) -> Position | None:
+        return self.game.position if self.game and not self.game.ended else None
+
     def _look(self, frame: Frame, viewpoint: Viewpoint | None) -> Reading:
-        game = self.game
-        known = game.position if game and not game.ended else None
-        return self._reader.read(frame.picture, viewpoint, known)
+        return self._reader.read(frame.picture, viewpoint, self._known)
 
     def _look_again(self, frame: Frame, time: float) -> Reading:
         reading = self._look(frame, self._viewpoint) if self._viewpoint else Reading()
@@ -150,7 +153,7 @@ class Follower:
     def _take(self, reading: Reading, time: float | None) -> None:
         for game, correction in self._corrections:
             reading = overruled(reading, correction, game.position) if game and not game.ended else reading
-        layout, moving = self._spots.look(reading)
+        layout, moving = self._spots.look(reading, photo=time is None)
         confidence = {found.face: found.confidence for found in reading.detections if isinstance(found.face, Card)}
         covered = {doubt.pile for doubt in reading.doubts if doubt.pile is not None}
         self._reading, self._view = reading, View(layout, time, confidence, moving, covered, reading.sure)

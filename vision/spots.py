@@ -14,6 +14,8 @@ from cardsight.engine.position import COLUMNS, Position
 from cardsight.vision.patches import Array
 from cardsight.vision.reading import Detection, Reading
 
+_ANCHORS = 3
+_GROWTH = 2  # cards by which a foundation may have changed unseen
 # In card heights:
 _SAME_SPOT = 0.55
 _CARRIED = 0.2  # between two readings
@@ -26,13 +28,13 @@ class Spots:
         self._cards: dict[Card, Detection] = {}
         self._resting: list[Card] = []
         self._waste: Array | None = None
-        self._homes: dict[int, Array] = {}  # by suit
+        self._homes: dict[int, tuple[int, Array]] = {}  # by suit, each with its height
 
     def forget(self) -> None:
         """The next deal may be laid out in another way."""
         self._waste, self._homes = None, {}
 
-    def look(self, reading: Reading) -> tuple[Layout | None, set[Card]]:
+    def look(self, reading: Reading, photo: bool = False) -> tuple[Layout | None, set[Card]]:
         """The layout with the waste and the foundations in their known places, and the cards that are being carried."""
         before = self._cards
         self._cards = {found.face: found for found in reading.detections if isinstance(found.face, Card)}
@@ -40,7 +42,9 @@ class Spots:
         moving = {card for card in both if _apart(self._cards[card], _centre(before[card])) > _CARRIED}
         self._resting = [card for card in self._cards if card not in moving]
         anchors = [card for card in both if before[card].pile == self._cards[card].pile not in (None, HOME, WASTE)]
-        if len(anchors) >= 3 and len(moving.intersection(anchors)) > len(anchors) / 2:
+        if len(anchors) < _ANCHORS and photo:
+            self.forget()
+        elif len(anchors) >= _ANCHORS and len(moving.intersection(anchors)) > len(anchors) / 2:
             old, new = (np.concatenate([cards[card].outline for card in anchors]) for cards in (before, self._cards))
             self._carry(cv2.estimateAffinePartial2D(old, new, method=cv2.LMEDS)[0])
             self._resting = list(self._cards)
@@ -52,21 +56,25 @@ class Spots:
             if layout.waste[-1:] == position.waste[-1:] == (card,):
                 self._waste = _centre(self._cards[card])
             elif card in layout.foundations and card in position.foundations and not self._at(card, self._waste):
-                self._homes[card.suit] = _centre(self._cards[card])
+                self._homes[card.suit] = card.rank, _centre(self._cards[card])
 
     def _carry(self, motion: Array | None) -> None:
         if motion is None:
             self.forget()
             return
         self._waste = None if self._waste is None else motion @ np.append(self._waste, 1)
-        self._homes = {suit: motion @ np.append(point, 1) for suit, point in self._homes.items()}
+        self._homes = {suit: (rank, motion @ np.append(spot, 1)) for suit, (rank, spot) in self._homes.items()}
 
     def _at(self, card: Card, spot: Array | None) -> bool:
         return spot is not None and _apart(self._cards[card], spot) < _SAME_SPOT
 
+    def _at_home(self, card: Card) -> bool:
+        height, spot = self._homes.get(card.suit, (0, None))
+        return abs(card.rank - height) <= _GROWTH and self._at(card, spot)
+
     def _seated(self, layout: Layout) -> Layout:
         waste, homes = layout.waste, layout.foundations
-        at_home = [card for card in self._cards if self._at(card, self._homes.get(card.suit))]
+        at_home = [card for card in self._cards if self._at_home(card)]
         if sum(self._cards[card].pile not in (None, HOME, WASTE) for card in at_home) > 1:
             # Late in a game the foundations are the longest row, and pass for the columns. Nothing else then holds.
             tops = {card.suit: card for card in sorted(at_home, key=lambda card: card.rank)}
@@ -75,10 +83,11 @@ class Spots:
             homes = tuple(tops.values())
         if waste and isinstance(top := waste[-1], Card) and not self._at(top, self._waste):
             new_foundation = top.rank == ACE and len(waste) == 1 and self._waste is not None
-            if new_foundation or self._at(top, self._homes.get(top.suit)):
+            if new_foundation or top in at_home:
                 waste, homes = (), (*homes, top)
+        misplaced = not any(isinstance(face, Card) and self._at(face, self._waste) for face in waste)
         for card, found in self._cards.items():
-            if not waste and found.pile in (HOME, None) and self._at(card, self._waste):
+            if misplaced and found.pile in (HOME, None) and self._at(card, self._waste):
                 waste, homes = (card,), tuple(face for face in homes if face is not card)
         return replace(layout, waste=waste, foundations=homes)
 

@@ -174,9 +174,10 @@ def test_the_clock_runs_from_the_first_move_and_stops_for_a_pause(sitting):
 
 
 def test_a_lone_foundation_taken_for_the_waste_is_no_move(sitting):
-    table = sitting()
+    table = sitting(11)
     table.play(until=lambda move: move.target == HOME)
     table.play(1)
+    assert not table.game.position.waste
     layout, before = table.layout(), table.game.revision
     table.show(3, replace(layout, waste=layout.foundations, foundations=()))
     assert table.game.revision == before
