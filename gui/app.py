@@ -6,6 +6,7 @@ import gc
 import signal
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -29,7 +30,8 @@ def run(begin: Callable[[Window], object], open_demo: OpenDemo, models: Path | N
     app.setApplicationName("Cardsight")
     # The window's thread needs the interpreter for an instant many times a frame, and waits this long for each.
     sys.setswitchinterval(0.0005)
-    # Both hold the interpreter for longer than an open window can wait.
+    # Each of these holds the interpreter for longer than an open window can wait.
+    import_module("av")
     reader = TableReader(models)
     load_art()
     window = Window(Session(lambda rules, game: Follower(rules, reader, game)), open_demo)
