@@ -53,7 +53,7 @@ def concern(position: Position, evidence: Evidence, rules: Rules, seen: View) ->
     missing = [card for card in evidence.missing(position) if card not in excused]
     for index, (view, column) in enumerate(zip(evidence.layout.columns, position.columns, strict=True)):
         gone = bool(column.up) and column.up[-1] in missing
-        if view.up and isinstance(view.up[-1], Unread) and (gone or not column.up):
+        if view.up and isinstance(view.up[-1], Unread):
             return Concern(Status.UNSURE, f"The last card of column {index + 1} cannot be read.", 1.5)
         if gone and (evidence.photo or ((view.up or view.down) and index not in seen.covered)):
             return Concern(Status.UNSURE, f"The {column.up[-1].name} cannot be seen in column {index + 1}.", 1.0)
@@ -61,6 +61,8 @@ def concern(position: Position, evidence: Evidence, rules: Rules, seen: View) ->
         return Concern(Status.UNSURE, f"A face-down card should lie in column {vacant[0] + 1}.")
     if missing and evidence.photo:
         return Concern(Status.UNSURE, f"The {missing[0].name} cannot be seen on its foundation.")
+    if evidence.photo and len(evidence.layout.foundations) > len(position.foundations):
+        return Concern(Status.UNSURE, "A card on a foundation cannot be read.")
     exposed = [*(card for column in position.columns for card in column.up[-1:]), *position.foundations, evidence.top]
     if evidence.photo and (faint := [card for card in exposed if card and seen.confidence.get(card, 1) < LEGIBLE]):
         return Concern(Status.UNSURE, f"The {faint[0].name} is unclear.")

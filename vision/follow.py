@@ -14,7 +14,7 @@ from cardsight.engine.game import Game
 from cardsight.engine.moves import Move
 from cardsight.engine.position import Position
 from cardsight.engine.rules import Rules
-from cardsight.vision.concerns import Status
+from cardsight.vision.concerns import Concern, Status
 from cardsight.vision.frames import Frame
 from cardsight.vision.overrule import overruled
 from cardsight.vision.patches import Array
@@ -89,7 +89,7 @@ class Follower:
         else:
             thumbnail = _thumbnail(frame.picture)
             if thumbnail.max() < _DARK:  # a covered lens must not pass for a cleared table
-                return replace(self._update(), status=Status.UNSURE, message="The picture is black.")
+                return self._update(Concern(Status.UNSURE, "The picture is black."))
             self._busy, self._last = _differs(thumbnail, self._last), thumbnail
             waited, changed = abs(time - self._read_at), _differs(thumbnail, self._read)
             content = self._rechecks and self._tracker.content
@@ -158,20 +158,21 @@ class Follower:
         covered = {doubt.pile for doubt in reading.doubts if doubt.pile is not None}
         self._reading, self._view = reading, View(layout, time, confidence, moving, covered, reading.sure)
 
-    def _update(self) -> Update:
+    def _update(self, trouble: Concern | None = None) -> Update:
         tracker, game = self._tracker, self._tracker.game
+        said = trouble or tracker
         before, now = self._reported[1] if self._reported[0] is game else [], game.moves if game else []
         same = next(
             (at for at, (a, b) in enumerate(zip(before, now, strict=False)) if a != b), min(len(before), len(now))
         )
-        state = tracker.status, tracker.message, game, game and game.revision
+        state = said.status, said.message, game, game and game.revision
         news = state != self._state or not self._frame or self._frame.time is None
         self._reported, self._state = (game, now), state
         return Update(
             self._frame,
             self._reading,
-            tracker.status,
-            tracker.message,
+            said.status,
+            said.message,
             tuple(now[same:]),
             tracker.illegal,
             self._busy,

@@ -57,6 +57,7 @@ class Watch:
     def see(self, look: Look, seconds: float) -> Evidence:
         self._look, self._seconds = look, seconds
         game, evidence, hesitant = self.game, self.evidence, False
+        self._one_against_one = False  # this photo and one other name a card differently
         if evidence.firm(evidence.misplaced(game.position)):
             hesitant = self._explain(evidence)
             evidence = self.evidence
@@ -147,6 +148,7 @@ class Watch:
                 self.tell("Taken back.")
             case Misread(wrong, right):
                 self.tell(f"The {wrong.name} was a misread; it is the {right.name}.")
+                self._one_against_one = evidence.photo
         if story.illegal:
             self.tell("The illegal move is kept.")
 
@@ -170,6 +172,8 @@ class Watch:
             trouble = illegal_move(self._held.objection, self._held.illegal)
         elif self._history.draws.forbidden_recycle:
             trouble = illegal_move(objection(position, RECYCLE, rules), RECYCLE)
+        elif self._one_against_one:
+            trouble = Concern(Status.UNSURE, self.note)
         else:
             trouble = concern(position, evidence, rules, self._look.view)
         self.troubled_for = self.troubled_for + self._look.elapsed if trouble else 0
