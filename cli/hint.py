@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING
 import cardsight
 from cardsight.cli.lines import lines_of, open_text
 from cardsight.cli.options import add_json, add_models, add_rules, rules_from
-from cardsight.cli.output import emit, layout_fields, progress, refuse, sentence
+from cardsight.cli.output import complain, emit, layout_fields, progress, refuse, sentence
 from cardsight.engine.advisor.warmup import is_compiled
 from cardsight.engine.errors import CardsightError
 from cardsight.engine.layout import Layout
 from cardsight.engine.notation import is_remark, position_text
+from cardsight.gui.wording import chance_words
 
 if TYPE_CHECKING:
     from cardsight.advice import Advice
@@ -127,7 +128,7 @@ def _sentences(advice: Advice) -> list[str]:
     return [
         f"{advice.action}. {advice.reason}",
         *(f"Not sure: {doubt}" for doubt in advice.doubts),
-        *([] if chance is None else [f"Chance of winning: about {chance:.0%}."]),
+        *([] if chance is None else [f"Chance of winning: {chance_words(chance)}."]),
         *(f"Assumed: {assumption}" for assumption in advice.assumed),
     ]
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import cv2
-
 from cardsight.datasets.arrangement import Placed, arrange
+from cardsight.datasets.paint import mapped
 from cardsight.datasets.scene import outline
 from cardsight.datasets.tables import Stage
 from cardsight.engine.moves import HOME, STOCK, WASTE
@@ -24,7 +23,7 @@ def sketch(position: Position) -> tuple[Array, Reading]:
     homography = stage.framed([*cards, *places.values()])
 
     def corners(placed: Placed) -> Array:
-        return cv2.perspectiveTransform(outline(placed, stage.painter.deck.aspect)[None], homography).reshape(4, 2)
+        return mapped(outline(placed, stage.painter.deck.aspect), homography)
 
     def showing(placed: Placed) -> Array:
         whole, buried = corners(placed), placed.pile < COLUMNS and places[placed.pile] is not placed

@@ -53,6 +53,14 @@ def test_the_text_gives_the_layout_the_move_and_the_reason(command):
     assert "Ace of clubs to its foundation. It turns up a card in column 2." in out
 
 
+def test_a_terminal_is_told_why_the_first_hint_is_slow(command, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setattr("cardsight.cli.hint.is_compiled", lambda: False)
+    done = command("hint", OPENING, "--json")
+    assert (done.status, done.records[0]["move"]) == (0, "AC-F")
+    assert "compiles the search" in done.err
+
+
 def test_several_inputs_get_a_picture_each_and_no_photo_is_overwritten(command, photo):
     before = Path(photo).read_bytes()
     assert command("hint", photo, OPENING, "--picture", "out.png").status == 0
