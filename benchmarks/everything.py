@@ -85,6 +85,7 @@ def rows() -> Iterator[Row]:
     yield command("hint 1.txt", "a position")
     yield command("hint 20.txt", "20 positions")
     yield command("hint small.jpg", "a 720p photo")
+    yield command("hint photos", "20 photos at 1080p")
     yield command("hint large.jpg --picture out.png", "a 12-megapixel photo, with --picture")
     yield command("track short.mp4", "4 s of 720p video")
     yield command("track long.mp4", "40 s of 720p video")

@@ -6,18 +6,21 @@ import argparse
 import os
 import re
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import cardsight
+from cardsight.cli.ahead import ahead
 from cardsight.cli.lines import lines_of, open_text
 from cardsight.cli.options import add_json, add_models, add_rules, rules_from
 from cardsight.cli.output import complain, emit, layout_fields, progress, refuse, sentence
-from cardsight.engine.advisor.warmup import is_compiled
+from cardsight.engine.advisor.warmup import is_compiled, warm_up
 from cardsight.engine.errors import CardsightError
 from cardsight.engine.layout import Layout
 from cardsight.engine.notation import is_remark, position_text
+from cardsight.engine.rules import Rules
 from cardsight.gui.wording import chance_words
 
 if TYPE_CHECKING:
@@ -29,7 +32,7 @@ if TYPE_CHECKING:
 _CARD = re.compile(r"\b(?:10|[2-9atjqk])(?:[cdhs]\b(?!\.)|[♠-♧])", re.IGNORECASE)
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Case:
     """One input, and what is learnt of it before an error, if there is one."""
 
@@ -65,16 +68,20 @@ def run(args: argparse.Namespace) -> int:
     outs = [args.picture] * len(cases)
     if args.picture and len(cases) > 1:
         outs = [args.picture.with_stem(f"{args.picture.stem}-{number + 1}") for number in range(len(cases))]
-    if {out.resolve() for out in outs if out} & {Path(case.label).resolve() for case in cases if case.text is None}:
+    photos = {Path(case.label).resolve() for case in cases if case.text is None and not case.error}
+    if photos & {out.resolve() for out in outs if out}:
         raise CardsightError("The picture would overwrite a photo; give --picture another name.")
-    if sys.stderr.isatty() and not is_compiled():
-        complain("The first hint compiles the search, which can take a minute; later ones are quick.")
     status = 0
-    for case, out in progress(list(zip(cases, outs, strict=True)), "hint"):
-        case = case if case.error else _answered(case, args)
-        status |= _report(case, args.json)
-        if out and (case.reading or case.advice):
-            status |= _draw(case, out)
+    with ahead(_looker(args.models) if photos else lambda case: case, cases) as futures:
+        if photos and is_compiled():
+            warm_up()  # while the first photo is being read
+        elif sys.stderr.isatty() and not is_compiled():
+            complain("The first hint compiles the search, which can take a minute; later ones are quick.")
+        for out, future in zip(progress(outs, "hint"), futures, strict=True):
+            case = _advised(future.result(), rules_from(args))
+            status |= _report(case, args.json)
+            if out and (case.reading or case.advice):
+                status |= _draw(case, out)
     return status
 
 
@@ -98,18 +105,29 @@ def _cases(word: str) -> list[_Case]:
     return [_Case(word)]
 
 
-def _answered(given: _Case, args: argparse.Namespace) -> _Case:
-    case = replace(given)  # a copy, so that each photo's pixels are let go before the next is loaded
-    try:
-        if case.text is None:
-            from cardsight.vision.files import load_photo
+def _looker(models: Path | None) -> Callable[[_Case], _Case]:
+    from cardsight.vision.files import load_photo
+    from cardsight.vision.table import TableReader
 
-            case.picture = load_photo(Path(case.label))
-            case.reading = cardsight.read(case.picture, models=args.models)
-        case.advice = cardsight.hint(case.reading or case.text or "", rules_from(args))
+    reader = TableReader(models)
+
+    def look(case: _Case) -> _Case:
+        if case.error or case.text is not None:
+            return case
+        try:
+            picture = load_photo(Path(case.label))
+        except CardsightError as error:
+            return replace(case, error=error)
+        return replace(case, picture=picture, reading=reader.read(picture))
+
+    return look
+
+
+def _advised(case: _Case, rules: Rules) -> _Case:
+    try:
+        return case if case.error else replace(case, advice=cardsight.hint(case.reading or case.text or "", rules))
     except CardsightError as error:
-        case.error = error
-    return case
+        return replace(case, error=error)
 
 
 def _report(case: _Case, as_json: bool) -> int:

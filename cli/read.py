@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import argparse
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cardsight.cli.ahead import ahead
 from cardsight.cli.options import add_json, add_models
 from cardsight.cli.output import emit, layout_fields, progress, refuse
 from cardsight.engine.errors import CardsightError
@@ -25,7 +25,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from cardsight.vision.files import load_photo, photos_in
     from cardsight.vision.frames import SourceError
-    from cardsight.vision.runtime import THREADS
     from cardsight.vision.table import TableReader
 
     reader, status = TableReader(args.models), 0
@@ -40,11 +39,8 @@ def run(args: argparse.Namespace) -> int:
         picture = load_photo(Path(name))
         return reader.read(picture), picture.shape[1::-1]
 
-    # Decoding and the models release the GIL, so threads fill the cores, and share one copy of the models.
-    pool = ThreadPoolExecutor(THREADS)
-    try:
-        readings = [(name, pool.submit(read, name)) for name in names]
-        for name, future in progress(readings, "photo"):
+    with ahead(read, names) as futures:
+        for name, future in zip(progress(names, "photo"), futures, strict=True):
             try:
                 reading, size = future.result()
             except SourceError as error:
@@ -54,8 +50,6 @@ def run(args: argparse.Namespace) -> int:
                 emit({"file": name, "size": size, **_fields(reading)})
             else:
                 print(name, _text(reading), sep="\n", end="\n\n", flush=True)
-    finally:
-        pool.shutdown(cancel_futures=True)
     return status
 
 

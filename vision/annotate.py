@@ -21,7 +21,8 @@ _LETTERS_A_LINE = 80
 
 def annotated(picture: Array, reading: Reading, move: Move | None, caption: list[str]) -> Array:
     """A copy with the move's arrow and a ring round each doubt. The caption is added below, so it hides no card."""
-    canvas, size = picture.copy(), max(picture.shape[:2])
+    whole = np.concatenate([picture, _banner(caption, picture.shape[1])])
+    canvas, size = whole[: len(picture)], max(picture.shape[:2])
     for doubt in reading.doubts:
         if doubt.point is not None:
             ring = doubt.point + size / 40 * np.array([[np.cos(a), np.sin(a)] for a in np.linspace(0, 2 * np.pi, 40)])
@@ -34,7 +35,7 @@ def annotated(picture: Array, reading: Reading, move: Move | None, caption: list
             _stroke(canvas, arrow.head[[0, 1, 2, 0]], SOURCE, arrow.width / 4)
             _stroke(canvas, arrow.shaft, SOURCE, arrow.width)
             cv2.fillConvexPoly(canvas, arrow.head.round().astype(np.int32), SOURCE, cv2.LINE_AA)
-    return np.concatenate([canvas, _banner(caption, picture.shape[1])])
+    return whole
 
 
 def _stroke(canvas: Array, points: Array, colour: tuple[int, int, int], width: float) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import math
 import warnings
 from collections.abc import Iterator
@@ -77,11 +76,9 @@ def _pixels(photo: Image.Image) -> Array:
 
 def save_photo(picture: Array, path: Path) -> None:
     """In the format that the name's ending asks for."""
-    if path.suffix.lower() not in _ENDINGS:
+    if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
         raise SourceError("The picture cannot be saved in that format; end its name in .png or .jpg.")
-    kind, encoded = Image.registered_extensions()[path.suffix.lower()], io.BytesIO()
-    Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(encoded, kind, compress_level=1)
-    path.write_bytes(encoded.getbuffer())
+    path.write_bytes(cv2.imencode(path.suffix, picture)[1].data)  # Pillow takes over twice as long for a PNG
 
 
 def photos_in(folder: Path) -> list[Path]:

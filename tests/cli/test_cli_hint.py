@@ -116,7 +116,7 @@ def test_a_blocked_game_is_an_answer_and_the_rules_count(command):
 @pytest.mark.parametrize(("pile", "move"), [(1, None), (4, "AC-F")])
 def test_a_doubt_is_always_shown_and_stops_a_move_that_rests_on_it(command, photo, monkeypatch, pile, move):
     reading = replace(cardsight.read(photo), doubts=(Doubt("A card is unclear.", pile, np.array([50, 50])),))
-    monkeypatch.setattr(cardsight, "read", lambda *_, **__: reading)
+    monkeypatch.setattr("cardsight.vision.table.TableReader.read", lambda *_: reading)
     (record,) = command("hint", photo, "--json").records
     assert (record["move"], record["sure"], record["doubts"]) == (move, False, ["A card is unclear."])
     done = command("hint", photo, "--picture", "out.png")
