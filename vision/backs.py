@@ -13,7 +13,10 @@ from cardsight.vision.piles import Pile, groups, offsets
 _LANE = 0.3  # how far sideways a card may lie from the one that it covers
 _COUNTS = np.arange(1, 9)
 _STEPS = np.geomspace(0.04, 1.3, 30)[:, None]  # from one back to the next, in card heights
-_P = [0.6, 0.4, -1, 0.35, -3.5, -0.8, -1, 3]
+# Log odds, for a chain of edges.
+_UNMARKED = -1.2  # an edge that was not marked
+_NOT_AS_DEALT, _PAST_THE_DEAL = -0.8, -3.5  # fewer cards than a deal gives the column, and more, which no game allows
+_UNEVENNESS = 0.38  # the usual spread of a step's logarithm
 _CLEAR_LEAD = 0.25
 
 
@@ -28,14 +31,16 @@ def believable_backs(backs: Sequence[Piece], faces: Sequence[Piece]) -> list[Pie
     parallel = (inward[:, None] * inward.conj()).real > 0.8
     fans = groups(parallel & (np.abs(to_back.real) < 0.55) & (np.abs(to_back.imag) < _LANE))
     weights = [float((strength[fan] - 0.3).sum()) for fan in fans]
-    usual = np.percentile(strength.clip(max=1), 70)  # a deck's backs are all as easy or as hard to see
+    # A deck's backs are all as easy or as hard to see, and those under a face are the surest to be backs.
+    buried = [row for fan in fans if under_face[fan].any() for row in fan]
+    usual = np.percentile(strength[buried or slice(None)].clip(max=1), 70)
     # All columns are fanned one way, which the plain fans and the buried faces show.
     heading = sum(face.inward for face in faces if not face.whole) + sum(
         inward[fan[0]] * min(1, weight) for fan, weight in zip(fans, weights, strict=True) if under_face[fan].any()
     )
 
     def believable(fan: Array, weight: float) -> bool:
-        if strength[fan].max() < usual - 0.25:
+        if strength[fan].max() < usual - (0.4 if under_face[fan].any() else 0.2):
             return False
         if not under_face[fan].any():
             return bool(strength[fan].max() > 0.65 and (weight > 0.55 or any(backs[row].whole for row in fan)))
@@ -70,11 +75,12 @@ def count_down(columns: Mapping[int, Pile]) -> dict[int, int | None]:
             counts[index] = int(not pile.faces)
             continue
         # A dark back on a dark table hides the first edge too, but columns start on one line.
-        beside = sorted(columns, key=lambda other: abs(other - index))[1:3]
-        line = np.mean([columns[other].head.imag for other in beside or [index]])
+        beside = sorted(columns, key=lambda other: abs(other - index))[1:4]
+        line = min(columns[other].head.imag for other in beside or [index])
+        crisp = np.median([strength for _, strength in marks]) > 0.88
         total = _COUNTS + (not pile.faces)
-        as_dealt = np.where(total > index, _P[4], _P[5] * (total < index))
-        fits[index] = _edges(marks, uppermost, float(line - pile.head.imag)) + as_dealt
+        as_dealt = np.where(total > index, _PAST_THE_DEAL - (total - index), _NOT_AS_DEALT * (total < index))
+        fits[index] = _edges(marks, uppermost, 0 if crisp else line - pile.head.imag) + as_dealt
     step = int(np.argmax(sum(fit.max(1) for fit in fits.values())))
     for index, fit in fits.items():
         second, best = np.argsort(fit[step])[-2:]
@@ -100,13 +106,15 @@ def _edges(marks: list[tuple[float, float]], uppermost: float, line: float) -> A
     marked. It may start at `line` if that lies well before the first mark.
     """
     places, scores = np.array([*[(line, 0.45)] * (line < -0.1), *marks, (uppermost, 0.5)]).T
-    gains = np.log(scores.clip(0.3, 0.97) / (1 - scores.clip(0.3, 0.97))) * _P[0] + _P[1]
+    scores = scores.clip(0.3, 0.97)
+    gains = 0.6 * np.log(scores / (1 - scores)) + 0.45  # marks in one fan are not independent
     best = np.full((len(places), len(_STEPS), len(_COUNTS) + 1), -np.inf)  # by mark, step and edges before it
-    best[:-1, :, 0] = _P[6] * (places[:-1, None] > 0.05)
+    best[:-1, :, 0] = _UNMARKED * (places[:-1, None] > 0.05)
     for mark in range(len(places)):
         gaps = (places[mark] - places[:mark]).clip(1e-3)[:, None, None]
         for leap in (1, 2, 3) if mark else ():
-            odds = _P[2] * (leap - 1) - _P[7] * np.log1p((np.log(gaps / leap / _STEPS) / _P[3]) ** 2 / _P[7])
+            uneven = (np.log(gaps / leap / _STEPS) / _UNEVENNESS) ** 2
+            odds = _UNMARKED * (leap - 1) - 2 * np.log1p(uneven / 2)
             best[mark, :, leap:] = np.maximum(best[mark, :, leap:], (best[:mark, :, :-leap] + odds).max(0))
         best[mark] += gains[mark]
     return np.asarray(best[-1, :, 1:].clip(-99))
