@@ -20,7 +20,7 @@ from cardsight.datasets.readings import NoisyGame
 from cardsight.datasets.tables import Stage
 from cardsight.engine.events import Played
 from cardsight.engine.game import Game
-from cardsight.engine.rules import SCORINGS, Rules, usual_passes
+from cardsight.engine.rules import SCORINGS, Rules
 from cardsight.engine.scoring import recycles_matter
 from cardsight.vision.concerns import Status
 from cardsight.vision.files import frames
@@ -33,8 +33,7 @@ SIZE, FPS = (1280, 720), 5
 
 def rules_for(seed: int) -> Rules:
     """Eight seeds in a row give both draws with every scoring system."""
-    draw, scoring = (1, 3)[seed % 2], SCORINGS[seed // 2 % 4]
-    return Rules(draw, usual_passes(draw, scoring), scoring)
+    return Rules((1, 3)[seed % 2], scoring=SCORINGS[seed // 2 % 4])
 
 
 def untimed_score(game: Game) -> int:

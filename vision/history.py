@@ -14,7 +14,8 @@ from cardsight.engine.position import Position
 from cardsight.engine.rules import Rules
 from cardsight.vision.draws import Draws, only_turns
 from cardsight.vision.evidence import Evidence, on_table, table_of
-from cardsight.vision.explain import Act, Recount, Story, explanations, recounted
+from cardsight.vision.explain import explanations
+from cardsight.vision.story import Act, Recount, Story, recounted
 from cardsight.vision.talon import Talon
 from cardsight.vision.turning import UNWATCHED, WATCHED, Sighting
 
@@ -86,10 +87,10 @@ class History:
         for back, step in enumerate(game.steps[: -_FURTHEST_BACK - 1 : -1], 1):
             cost += _EACH_MORE / 4 if only_turns(step) else _EACH_MORE
             if step.move and step.move.card:
-                then = game.with_hindsight(step.before)
+                hovered = not evidence.photo and clock - step.clock < _HOVER_S  # the card was never let go
+                then = step.before if hovered else game.with_hindsight(step.before)
                 if wrong - (still := set(evidence.misplaced(then))) and not then.faults():
                     wrong &= still
-                    hovered = not evidence.photo and clock - step.clock < _HOVER_S  # the card was never let go
                     yield Story(then, (Undone(by_player=not hovered),) * back, cost, odd=True)
 
     def write(self, story: Story, evidence: Evidence, clock: float) -> None:

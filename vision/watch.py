@@ -12,9 +12,10 @@ from cardsight.engine.moves import RECYCLE, objection
 from cardsight.engine.position import Position
 from cardsight.vision.concerns import FEW_SHOWN, Concern, Status, concern, illegal_move, unexplained
 from cardsight.vision.evidence import Evidence, on_table
-from cardsight.vision.explain import Story, explanations
+from cardsight.vision.explain import explanations
 from cardsight.vision.history import History
 from cardsight.vision.settle import GLIMPSED, Look
+from cardsight.vision.story import Story
 from cardsight.vision.waste import WasteWatch
 
 _NODES, _PATIENT_NODES, _PHOTO_NODES = 60, 150, 3000
