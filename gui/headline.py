@@ -107,7 +107,7 @@ def note(state: State, settings: Settings) -> tuple[str, Tone]:
     usual = {
         Mode.IDLE: _PRIVATE,
         Mode.TABLE: "If a card is read wrongly, click it on the small board." if game and not game.over else _PRIVATE,
-        Mode.SCREEN: stock_words(game.position, game.rules) if game and not state.paused else "",
+        Mode.SCREEN: stock_words(game.position, game.rules) if game and not state.paused else _PRIVATE,
         Mode.TRIAL: "You are trying a line. Nothing is revealed or saved; press T to come back.",
     }
     lines = (
@@ -128,7 +128,7 @@ def _waiting(state: State) -> Headline:
         offers = ("open", "adopt") if state.reading and state.reading.layout else ("open",)
         return Headline("No game was found", why or "No cards of a Klondike layout can be seen.", Tone.DOUBT, offers)
     if state.reading is None:
-        return Headline("Starting…", "Waiting for the first picture.")
+        return Headline("Starting…", "Looking at the table for the first time.")
     return Headline("Deal when you are ready", why or "Lay out the seven columns in view, then lift your hands away.")
 
 

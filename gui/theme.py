@@ -50,6 +50,13 @@ QTreeView::item {{ padding: 3px 4px; }}
 QHeaderView {{ background: transparent; }}
 QHeaderView::section {{ background: transparent; color: {quiet}; border: 0; padding: 5px 7px; }}
 QLineEdit {{ background: {panel}; border: 1px solid {line}; border-radius: 6px; padding: 5px; }}
+QRadioButton::indicator, QCheckBox::indicator {{
+    width: 14px; height: 14px; background: {panel}; border: 2px solid {quiet}; border-radius: 4px;
+}}
+QRadioButton::indicator {{ border-radius: 9px; }}
+QRadioButton::indicator:checked, QCheckBox::indicator:checked {{
+    width: 6px; height: 6px; border: 6px solid {accent};
+}}
 QLineEdit:focus {{ border-color: {accent}; }}
 """
 
