@@ -101,7 +101,8 @@ class Board(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHints(SMOOTH)
             self._paint_cloth(painter)
-            lifted = self._carried.keys() | self._origins.keys()
+            moving = (spot for spot in spread.spots if spot.slot in self._carried or spot.slot in self._origins)
+            lifted = {above.slot for spot in moving for above in spread.run(spot)}  # they keep their order
             at_rest = [spot for spot in spread.spots if spot.slot not in lifted]
             uppermost = {(spot.box.x(), spot.box.y()): spot for spot in at_rest}
             for spot in (*uppermost.values(), *(spot for spot in spread.spots if spot.slot in lifted)):

@@ -33,7 +33,7 @@ from cardsight.vision.follow import Follower
 from cardsight.vision.frames import Frame, SourceError
 from cardsight.vision.table import TableReader
 
-PATIENCE_MS = 30_000  # only a failing test waits this long
+PATIENCE_MS = 60_000  # only a failing test waits this long
 LEFT = Qt.MouseButton.LeftButton
 
 

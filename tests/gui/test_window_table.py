@@ -76,6 +76,9 @@ def test_an_illegal_move_is_named_and_can_be_kept(player, table):
     player.until(lambda: player.title == "That move is not allowed")
     assert "the 8 of hearts does not fit on the 6 of diamonds" in player.window.banner.detail.text().lower()
     assert player.window.picture.arrow is None and player.board.move_shown is None
+    feed = player.session.feed
+    named = feed.latest.time
+    player.until(lambda: feed.latest.time > named + 10)  # it waits for as long as the player does
     player.press("Keep the move")
     player.until(lambda: player.session.headline.move and player.game.steps[0].kept)
     assert player.session.store.summaries(Place.TABLE)[0].marks == "illegal move"
