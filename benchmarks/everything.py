@@ -105,8 +105,8 @@ def rows() -> Iterator[Row]:
     yield Row("hint()", "20 positions", "list(map(cardsight.hint, open('20.txt')))")
     yield Row("solve()", "a deal", "cardsight.solve(open('deal.txt').read())")
     yield Row("solve()", "100 deals, 1 s each at most", "[cardsight.solve(d, seconds=1) for d in open('deals.txt')]")
-    yield Row("follow()", "4 s of 720p video", "list(cardsight.follow('short.mp4'))")
-    yield Row("follow()", "40 s of 720p video", "list(cardsight.follow('long.mp4'))")
+    yield Row("follow()", "4 s of 720p video", "for _ in cardsight.follow('short.mp4'): pass")
+    yield Row("follow()", "40 s of 720p video", "for _ in cardsight.follow('long.mp4'): pass")
     yield command("solve deal.txt", "a deal, the first time after installing", compiles=True)
     yield command("hint 1.txt", "a position, the first time after installing", compiles=True)
 
