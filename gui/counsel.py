@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -37,7 +37,7 @@ class Counsel(QObject):
         self.strong = False  # until the kernels are compiled, the plain advisor answers
         self._plain = ThreadPoolExecutor(1, "plain-hints")
         self._question: Question | None = None
-        self._pending: Future[Hint] | None = None
+        self._pending: Future[Any] | None = None
         self._hint: Hint | None = None
         self._step: Step | None = None
         self._verdict: Verdict | None = None
