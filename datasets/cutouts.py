@@ -44,6 +44,8 @@ def _outlines(photo: Picture) -> list[Points]:
     table = np.median(np.concatenate([photo[0], photo[-1], photo[:, 0], photo[:, -1]]), axis=0)
     contrast = cv2.absdiff(cv2.blur(photo, (3, 3)), np.array([*table, 0])).max(axis=2)
     _, mask = cv2.threshold(contrast, 0, 255, cv2.THRESH_OTSU)
+    # A court figure that reaches the card's edges would cut it in two.
+    mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((1 + len(mask) // 100,) * 2, np.uint8))
     shapes = [cv2.convexHull(shape) for shape in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]]
     least = max([mask.size / 500, *(0.3 * cv2.contourArea(shape) for shape in shapes)])
     found = []

@@ -12,7 +12,7 @@ from cardsight.vision.piles import Pile, groups, offsets
 
 _LANE = 0.3  # how far sideways a card may lie from the one that it covers
 _COUNTS = np.arange(1, 9)
-_STEPS = np.geomspace(0.04, 1.3, 30)[:, None]  # from one back to the next, in card heights
+_STEPS = np.geomspace(0.09, 1.3, 24)[:, None]  # from one back to the next, in card heights
 # Log odds, for a chain of edges.
 _UNMARKED = -1.2  # an edge that was not marked
 _NOT_AS_DEALT, _PAST_THE_DEAL = -0.8, -3.5  # fewer cards than a deal gives the column, and more, which no game allows

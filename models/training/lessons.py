@@ -64,6 +64,11 @@ def _targets(labels: list[Label]) -> tuple[Array, Array, Array]:
     nearest = (distance + 100 * ~clear).argmin(1)
     gap = (distance + 100 * ~clear).min(1)
     truth[gap < 6.5, marks[nearest[gap < 6.5]]] = 1
+    # A cell midway between two edges of a fan could only point at neither, and so invent a third.
+    backs = np.sort(np.where(clear & (marks == Mark.BACK_END), distance, 99), axis=1)[:, :2]
+    if len(labels) > 1:
+        apart = np.linalg.norm(points[nearest, 0] - points[(distance + 100 * ~clear).argsort(1)[:, 1], 0], axis=1)
+        truth[(backs[:, 0] < 9) & (backs[:, 1] - backs[:, 0] < 1.5) & (apart > 8), Mark.BACK_END] = 0
     spacing = np.linalg.norm(points[:, 1] - points[:, 0], axis=1)
     size = np.linalg.norm(points[:, 4] - points[:, 2], axis=1)
     fine = np.where(marks == Mark.INDEX, 2.0, 1.1) / np.maximum(spacing, 6)
