@@ -84,6 +84,9 @@ def main() -> None:
         film = parser.parse_args().film or Path(folder) / "film.mp4"
         if not film.exists():
             make_film(film)
+        # An installed copy has its bytecode, also where this shell forbids writing any. These two write it.
+        os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=str(Path(folder) / "bytecode"))
+        subprocess.run([sys.executable, "-c", "import cardsight.gui.app, cardsight.cli.live, av, wakepy"], check=True)
         subprocess.run([sys.executable, "-m", "cardsight.engine.advisor.warmup"], check=True)
         starts = [run([])["up"] for _ in range(STARTS)]
         print(f"window up: median {statistics.median(starts):.2f} s, slowest of {STARTS} {max(starts):.2f} s")
