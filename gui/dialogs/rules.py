@@ -41,6 +41,7 @@ class RulesDialog(Dialog):
 
     def _choice(self, form: QFormLayout, name: str, options: Mapping[int, str], chosen: int) -> QButtonGroup:
         group, row = QButtonGroup(self), QHBoxLayout()
+        row.setSpacing(18)
         for number, words in options.items():
             group.addButton(option := QRadioButton(words), number)
             option.setChecked(number == chosen)
