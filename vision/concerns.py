@@ -57,8 +57,8 @@ def concern(position: Position, evidence: Evidence, rules: Rules, seen: View) ->
             return Concern(Status.UNSURE, f"The last card of column {index + 1} cannot be read.", 1.5)
         if gone and (evidence.photo or ((view.up or view.down) and index not in seen.covered)):
             return Concern(Status.UNSURE, f"The {column.up[-1].name} cannot be seen in column {index + 1}.", 1.0)
-    if evidence.photo and (vacant := evidence.vacant(position)):
-        return Concern(Status.UNSURE, f"A face-down card should lie in column {vacant[0] + 1}.")
+    if vacant := evidence.vacant(position):
+        return Concern(Status.UNSURE, f"A face-down card should lie in column {vacant[0] + 1}.", 1.5)
     if missing and evidence.photo:
         return Concern(Status.UNSURE, f"The {missing[0].name} cannot be seen on its foundation.")
     if evidence.photo and len(evidence.layout.foundations) > len(position.foundations):

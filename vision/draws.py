@@ -50,7 +50,8 @@ class Draws:
         if sighting.weight >= STEADY:
             self._turn(sighting, clock)
             unwatched = self.talon.log[-1].miss == UNWATCHED and _progress(position) != _progress(self._game.position)
-            if forgot or unwatched or self.talon.now.unseen >= _MANY_UNSEEN:
+            guessed = self.talon.log[-1].inferred and position.pass_number != self._game.position.pass_number
+            if forgot or unwatched or guessed or self.talon.now.unseen >= _MANY_UNSEEN:
                 self._doubt_the_passes()
 
     def release(self, card: Card) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from cardsight.engine.cards import Card, Slot, Unseen
 from cardsight.engine.events import Misread, Played, Seen, Undone
-from cardsight.engine.moves import Move, carry_out
+from cardsight.engine.moves import Move, carry_out, source_of
 from cardsight.engine.position import Column, Position
 from cardsight.engine.rules import Rules
 from cardsight.vision.evidence import Evidence
@@ -49,6 +49,10 @@ class Story:
     @property
     def moves(self) -> list[Move]:
         return [act.move for act in self.acts if isinstance(act, Played)]
+
+    def at_hand(self, start: Position) -> bool:
+        """Whether every card that it moves could be picked up at the start."""
+        return all(move.card and source_of(start, move.card) is not None for move in self.moves)
 
     def blind(self, start: Position) -> bool:
         """Whether it plays a card from the talon that was never seen there."""

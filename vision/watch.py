@@ -8,6 +8,7 @@ from math import inf
 from cardsight.engine.cards import Card
 from cardsight.engine.events import Event, Misread, Played, Undone
 from cardsight.engine.game import Game
+from cardsight.engine.layout import Unread
 from cardsight.engine.moves import RECYCLE, objection
 from cardsight.engine.position import Position
 from cardsight.vision.concerns import FEW_SHOWN, Concern, Status, concern, illegal_move, unexplained
@@ -118,8 +119,9 @@ class Watch:
         clock = self._clock_for(firm)
         stories = explanations(list(self._history.roots(evidence, clock)), evidence, game.rules, nodes, shaky)
         story = stories[0]
-        plain = len(story.moves) <= 1 and not story.odd and not story.blind(position)
-        unclear = not plain and (evidence.missing(story.position) or evidence.misplaced(story.position))
+        plain = len(story.moves) <= 1 and not story.odd and story.at_hand(position)
+        unread = any(isinstance(face, Unread) for face in evidence.layout.faces)
+        unclear = not plain and (unread or evidence.missing(story.position) or evidence.misplaced(story.position))
         in_the_air = any(self._look.weights.get(move.card, inf) <= GLIMPSED for move in story.moves)
         if not patient and (unclear or in_the_air):
             self._searched = None  # what cannot be seen just now may tell another story
