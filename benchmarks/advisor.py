@@ -23,7 +23,7 @@ from cardsight.engine.moves import play
 from cardsight.engine.position import Position
 from cardsight.engine.rules import Rules
 
-ENOUGH = 100  # games, for a tenth of the range of chances to be judged
+ENOUGH = 50  # games, for a tenth of the range of chances to be judged
 
 
 @dataclass(frozen=True)

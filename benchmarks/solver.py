@@ -43,7 +43,7 @@ def pyksolve(deck: Sequence[Card], draw: int, positions: int) -> tuple[Verdict, 
     game.load_solitaire("".join(f"{card.rank:02}{card.suit + 1}" for card in deck))
     game.reset_game(draw)
     game.solve_fast(0, 0, positions)
-    return (Verdict.WIN, game.moves_made_count) if game.foundation_count == 52 else (Verdict.UNKNOWN, 0)
+    return (Verdict.WIN, game.moves_made_normalized_count) if game.foundation_count == 52 else (Verdict.UNKNOWN, 0)
 
 
 def timed(solver: Solver, deck: Sequence[Card], draw: int, positions: int) -> Result:
