@@ -75,4 +75,4 @@ def _unlike(colour: Array, table: Array) -> bool:
     """Whether it differs from most of the table. Shadows change lightness alone, so hue counts for far more."""
     change = colour - table
     lightness = change.mean(1)
-    return bool(np.percentile(np.hypot(np.ptp(change, axis=1) / 0.16, lightness / 0.7), 40) > 1)
+    return bool(np.percentile(np.hypot(np.ptp(change, axis=1) / 0.2, lightness / 0.7), 40) > 1)

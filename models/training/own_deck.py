@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("photos", type=Path, help=f"a folder with five photos, named {', '.join(PHOTOS)}")
     parser.add_argument("out", type=Path, help="a new folder for the models; give it to `cardsight --models`")
     parser.add_argument("--alphabet", choices=ALPHABETS, default="english", help="the letters on aces and courts")
-    parser.add_argument("--steps", type=int, default=1000)
+    parser.add_argument("--steps", type=int, default=600)
     args = parser.parse_args()
     try:
         deck = _deck_in(args.photos, args.alphabet)
