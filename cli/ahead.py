@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
-_Given, _Result = TypeVar("_Given"), TypeVar("_Result")
+_Given = TypeVar("_Given")
+_Result = TypeVar("_Result")
 _THREADS = min(4, os.cpu_count() or 1)
 
 

@@ -75,7 +75,7 @@ def clouds(rng: Rng, width: int, height: int, across: int, down: int) -> Picture
 
 
 def mapped(points: Points, homography: Points) -> Points:
-    return cv2.perspectiveTransform(np.asarray(points, np.float64).reshape(1, -1, 2), homography)[0]
+    return cv2.perspectiveTransform(np.asarray(points, np.float64).reshape(1, -1, 2), homography).reshape(-1, 2)
 
 
 def turning(degrees: float) -> Points:

@@ -70,7 +70,7 @@ class Painter:
         if key not in self._sprites:
             deck = self.deck
             side = deck.back if not placed.face_up else deck.face(placed.card) if placed.card else deck.joker
-            padded = cv2.copyMakeBorder(side, *[self._pad] * 4, cv2.BORDER_REPLICATE)
+            padded = cv2.copyMakeBorder(side, self._pad, self._pad, self._pad, self._pad, cv2.BORDER_REPLICATE)
             self._sprites[key] = cv2.merge([cv2.multiply(padded, self._rim, scale=1 / 255), self._alpha])
         return self._sprites[key]
 

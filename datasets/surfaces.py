@@ -118,7 +118,8 @@ def add_clutter(rng: Rng, art: Artwork, table: Picture, unit: float, count: int)
             for line in range(int(rng.integers(0, 5))):
                 word = lettering(rng, art, int(rng.integers(2, 9)))
                 word = np.rot90(resized(word, word.shape[1] * size / 48, size), turns)
-                stamp(table, word, *(centre + np.roll((0, line * size * 1.4), turns)), ink)
+                x, y = centre + np.roll((0, line * size * 1.4), turns)
+                stamp(table, word, x, y, ink)
 
 
 def _keyboard(rng: Rng, art: Artwork, table: Picture, corner: Picture, key: float) -> None:
@@ -129,4 +130,5 @@ def _keyboard(rng: Rng, art: Artwork, table: Picture, corner: Picture, key: floa
         for column in range(6):
             at = corner + np.array([column, row]) * key
             fill(table, at + (0.08 + 0.84 * square) * key, cap)
-            stamp(table, resized(lettering(rng, art, 1), 0.3 * key, 0.4 * key), *(at + 0.4 * key), ink)
+            x, y = at + 0.4 * key
+            stamp(table, resized(lettering(rng, art, 1), 0.3 * key, 0.4 * key), x, y, ink)

@@ -24,7 +24,8 @@ class Plane:
         return _project(self.matrix, pixels)
 
     def to_picture(self, points: Array | complex) -> Array:
-        seen = _project(np.linalg.inv(self.matrix), np.stack([np.real(points), np.imag(points)], -1))
+        table = np.asarray(points)
+        seen = _project(np.linalg.inv(self.matrix), np.stack([table.real, table.imag], -1))
         return np.stack([seen.real, seen.imag], -1)
 
     def tilt(self, point: complex) -> float:
