@@ -99,7 +99,7 @@ def _speech() -> Iterator[tuple[Grade, str]]:
 
 def _cameras() -> Iterator[tuple[Grade, str]]:
     from cardsight.vision.cameras import camera_source, list_cameras
-    from cardsight.vision.feed import is_black
+    from cardsight.vision.frames import is_black
 
     cameras = list_cameras()
     if not cameras:

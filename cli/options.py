@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
-from cardsight.engine.rules import SCORINGS, Rules, usual_passes
+from cardsight.engine.rules import SCORINGS, Rules
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -36,13 +35,10 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 def rules_from(args: argparse.Namespace, base: Rules | None = None) -> Rules:
     """The rules that the options ask for; those not given come from `base` or the defaults."""
     names = ("draw", "scoring", "any_card_to_empty", "pull_backs", "thoughtful")
-    base = base or Rules()
-    rules = replace(base, **{name: getattr(args, name) for name in names if getattr(args, name) is not None})
+    changes = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
     if args.passes is not None:
-        return replace(rules, passes=args.passes or None)
-    if base.passes == usual_passes(base.draw, base.scoring):
-        return replace(rules, passes=usual_passes(rules.draw, rules.scoring))
-    return rules
+        changes["passes"] = args.passes or None
+    return (base or Rules()).varied(**changes)
 
 
 def _passes(text: str) -> int:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from cardsight.cli.options import add_json, add_models, add_rules, rules_from
 from cardsight.cli.output import emit, layout_fields, progress, refuse
 from cardsight.engine.advisor.outcome import finish, is_blocked
+from cardsight.engine.errors import CardsightError
 from cardsight.engine.game import Game
 from cardsight.engine.layout import Layout
 from cardsight.engine.record import record_text
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", type=Path, metavar="VIDEO|FOLDER", help="photos are taken in natural name order")
-    parser.add_argument("--record", type=Path, metavar="FILE", help="write the last game as a text record")
+    parser.add_argument("--record", type=Path, metavar="FILE", help="write the last game as a new text file")
     add_rules(parser)
     add_models(parser)
     add_json(parser)
@@ -31,6 +32,8 @@ def run(args: argparse.Namespace) -> int:
     from cardsight.vision.follow import Follower
     from cardsight.vision.frames import SourceError
 
+    if args.record and args.record.exists():
+        raise CardsightError(f"{args.record} exists already; give --record a new name.")
     follower, status = Follower(rules_from(args), args.models), 0
     for name, frame in _frames(args.source):
         if isinstance(frame, SourceError):

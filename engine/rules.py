@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 from cardsight.engine.errors import NotationError
@@ -30,6 +30,11 @@ class Rules:
             raise NotationError("The passes must be 1 or more, or unlimited.")
         if self.scoring not in SCORINGS:
             raise NotationError(f"The scoring must be one of {', '.join(SCORINGS)}.")
+
+    def varied(self, **changes: Any) -> Rules:
+        """With these changes. The pass limit follows the draw and the scoring, unless the player has chosen one."""
+        usual = self.passes == usual_passes(self.draw, self.scoring)
+        return replace(self, **{"passes": _USUAL if usual else self.passes} | changes)
 
 
 def usual_passes(draw: int, scoring: Scoring) -> int | None:

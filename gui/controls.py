@@ -5,7 +5,6 @@ from __future__ import annotations
 import datetime
 import secrets
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from cardsight.engine.events import Redone, Undone
 from cardsight.engine.game import is_deal
 from cardsight.engine.moves import HOME
 from cardsight.engine.notation import parse_position, position_text
-from cardsight.engine.rules import Rules, usual_passes
+from cardsight.engine.rules import Rules
 from cardsight.engine.statistics import Place
 from cardsight.gui import records
 from cardsight.gui.dialogs import correcting, helping
@@ -227,8 +226,7 @@ class Controls:
 
     def _draw(self) -> None:
         rules = self._session.rules
-        draw, usual = 4 - rules.draw, rules.passes == usual_passes(rules.draw, rules.scoring)
-        self._set_rules(replace(rules, draw=draw, passes=usual_passes(draw, rules.scoring) if usual else rules.passes))
+        self._set_rules(rules.varied(draw=4 - rules.draw))
 
     def _rules(self) -> None:
         RulesDialog(self._window, self._session.rules, self._set_rules).open()

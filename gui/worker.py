@@ -144,7 +144,7 @@ class Worker:
         except CardsightError as error:
             self._notify(str(error))
         except Exception as error:  # a bug: what is believed can no longer be trusted, so stop giving hints
-            self._fault = f"Cardsight met an error of its own ({error!r}); the moves so far are saved."
+            self._fault = f"Cardsight met an error of its own ({type(error).__name__}); the moves so far are saved."
         self._keep()
         if (report := (self._look(), self._feed)) != self._reported:
             self._reported = report

@@ -14,12 +14,10 @@ import numpy as np
 from cardsight.engine.errors import CardsightError
 from cardsight.vision.cameras import Kind, Source
 from cardsight.vision.follow import FRAMES_PER_S
-from cardsight.vision.frames import Frame, SourceError
-from cardsight.vision.patches import Array
+from cardsight.vision.frames import Frame, SourceError, is_black
 
 _BACKLOG = 6  # frames that may wait for the follower, so that one slow reading skips nothing
 _SAMPLE_S = 0.9 / FRAMES_PER_S  # a little under the follower's pace, since frames do not come evenly
-_BLACK = 16  # of 255
 
 
 @dataclass(frozen=True)
@@ -30,11 +28,6 @@ class Patience:
     frozen: float = 4.0  # with one frame repeated; a working sensor's noise makes each one differ
     retry: float = 1.0
     photo: float = 2.0  # for which each of a folder's photos is shown
-
-
-def is_black(picture: Array) -> bool:
-    sample = picture[::16, ::16]
-    return bool(np.count_nonzero(sample > _BLACK) < 0.002 * sample.size)
 
 
 class Feed:

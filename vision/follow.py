@@ -15,7 +15,7 @@ from cardsight.engine.moves import Move
 from cardsight.engine.position import Position
 from cardsight.engine.rules import Rules
 from cardsight.vision.concerns import Concern, Status
-from cardsight.vision.frames import Frame
+from cardsight.vision.frames import Frame, is_black
 from cardsight.vision.overrule import overruled
 from cardsight.vision.patches import Array
 from cardsight.vision.reading import Reading, Viewpoint
@@ -30,7 +30,6 @@ FRAMES_PER_S = 15  # of a recording; more would not be read
 _READ_EVERY_S, _WHILE_BUSY_S = 0.13, 0.19  # at most, once the picture has changed; and while it goes on changing
 _RECHECKS_S = (0.13, 0.4, 0.4, 3.0)  # a still picture is read once more, and after that only while there is trouble
 _SEARCH_EVERY_S = 1.5  # over all scales, while few cards are found
-_DARK = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +86,9 @@ class Follower:
         if time is None:
             self._take(self._look(frame, None), time)
         else:
-            thumbnail = _thumbnail(frame.picture)
-            if thumbnail.max() < _DARK:  # a covered lens must not pass for a cleared table
+            if is_black(frame.picture):  # a covered lens must not pass for a cleared table
                 return self._update(Concern(Status.UNSURE, "The picture is black."))
+            thumbnail = _thumbnail(frame.picture)
             self._busy, self._last = _differs(thumbnail, self._last), thumbnail
             waited, changed = abs(time - self._read_at), _differs(thumbnail, self._read)
             content = self._rechecks and self._tracker.content

@@ -9,6 +9,8 @@ import numpy as np
 from cardsight.engine.errors import CardsightError
 from cardsight.vision.patches import Array
 
+_BLACK = 16  # of 255
+
 
 class SourceError(CardsightError):
     """A file, camera or stream that gives no picture."""
@@ -19,6 +21,11 @@ class Frame:
     picture: Array  # height x width x 3, BGR, uint8, upright
     time: float | None = None  # seconds, on the source's own clock; None for a photo
     name: str = ""  # its file, if it has one
+
+
+def is_black(picture: Array) -> bool:
+    sample = picture[::16, ::16]
+    return bool(np.count_nonzero(sample > _BLACK) < 0.002 * sample.size)
 
 
 def checked_picture(array: Array) -> Array:

@@ -76,3 +76,10 @@ def test_a_messy_film_is_the_same_every_time():
     first, second = (list(islice(Film(Rules(), 5, fps=5, style=style).frames(), 120)) for _ in range(2))
     assert all(np.array_equal(a[0], b[0]) for a, b in zip(first, second, strict=True))
     assert [b[1] - a[1] for a, b in pairwise(first)] == pytest.approx([0.2] * 119)
+
+
+def test_a_record_never_overwrites_a_file(tmp_path, capsys):
+    (video := tmp_path / "game.mp4").write_bytes(b"precious")
+    status, lines, err = tracked(capsys, video, "--record", video)
+    assert (status, lines, video.read_bytes()) == (1, [], b"precious")
+    assert "exists already" in err
