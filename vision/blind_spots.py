@@ -31,11 +31,12 @@ def find_blind_spots(scene: Scene) -> Iterator[Doubt]:
         if not scene.in_view(point):
             yield scene.doubt("A pile may lie out of view; move the camera back.", None, point)
     beyond = [(pile.foot + 0.85j) * seat for pile in seating.columns.values()]
-    if table := [_colour(scene, point) for point in (*beyond, *empty.values(), *spare) if scene.in_view(point)]:
-        for point in (*empty.values(), *spare):
-            blank_card = any(piece.whole and abs(piece.centre - point) < 0.5 for piece in scene.faint)
-            if scene.in_view(point) and not blank_card and _unlike(_colour(scene, point), np.array(table)):
-                yield scene.doubt("Something lies where a pile could be; move it away.", None, point)
+    vacant = [point for point in (*empty.values(), *spare) if scene.in_view(point)]
+    table = _colours(scene, [*vacant, *filter(scene.in_view, beyond)]) if vacant else np.zeros((0, 3))
+    for point, colour in zip(vacant, table, strict=False):
+        blank_card = any(piece.whole and abs(piece.centre - point) < 0.5 for piece in scene.faint)
+        if not blank_card and _unlike(colour, table):
+            yield scene.doubt("Something lies where a pile could be; move it away.", None, point)
 
 
 def _other_end(scene: Scene) -> Iterator[complex]:
@@ -63,12 +64,12 @@ def _spare_places(scene: Scene) -> list[complex]:
     return [point for point in row if min(abs(point - centre) for centre in taken) > 0.7]
 
 
-def _colour(scene: Scene, point: complex) -> Array:
-    """The log of the usual blue, green and red round a point."""
+def _colours(scene: Scene, points: list[complex]) -> Array:
+    """The log of the usual blue, green and red round each point."""
     thumbnail = scene.survey.thumbnail
     size = np.array(thumbnail.shape[1::-1])
-    x, y = (scene.plane.to_picture(point + _PATCH) * size / scene.size).astype(int).clip(0, size - 1).T
-    return np.asarray(np.log(np.median(thumbnail[y, x], axis=0) + 20))
+    x, y = (scene.plane.to_picture(np.add.outer(_PATCH, points)) * size / scene.size).astype(int).clip(0, size - 1).T
+    return np.asarray(np.log(np.median(thumbnail[y, x], axis=1) + 20))
 
 
 def _unlike(colour: Array, table: Array) -> bool:

@@ -19,7 +19,6 @@ from cardsight.vision.scene import Scene
 CONFIDENT = 0.9
 _SMALLEST_SPACING = 5.0
 _LOWEST_VIEW = 54.0  # degrees from overhead
-_CLEAR_LEAD = 1.0  # in seating cost
 
 
 def find_doubts(scene: Scene) -> list[Doubt]:
@@ -109,7 +108,7 @@ def _about_the_seating(scene: Scene) -> Iterator[Doubt]:
         if abs(a.exposed.centre - b.exposed.centre) < 0.85 * scene.plane.aspect:
             yield scene.doubt("Two piles overlap; move them apart.", None, a.exposed.centre)
     roles = best.roles()
-    rival = next((other for other in others if other.cost < best.cost + _CLEAR_LEAD and other.roles() != roles), None)
+    rival = next((other for other in others if other.roles() != roles), None)
     if rival and [p.exposed for p in rival.columns.values()] == [p.exposed for p in best.columns.values()]:
         yield Doubt("It is unclear which pile is the waste or where a column is empty; space the piles as usual.")
     elif rival:

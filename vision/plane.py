@@ -6,7 +6,9 @@ Table points are complex numbers, x + iy, in card heights. The cards' long sides
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
+import cv2
 import numpy as np
 
 from cardsight.vision.locator import CENTRE, LEFT, RIGHT
@@ -20,13 +22,16 @@ class Plane:
     matrix: Array  # a homography from the picture to the table
     aspect: float  # a card's width
 
+    @cached_property
+    def _inverse(self) -> Array:
+        return np.linalg.inv(self.matrix)
+
     def to_table(self, pixels: Array) -> Array:
         return _project(self.matrix, pixels)
 
     def to_picture(self, points: Array | complex) -> Array:
-        table = np.asarray(points)
-        seen = _project(np.linalg.inv(self.matrix), np.stack([table.real, table.imag], -1))
-        return np.stack([seen.real, seen.imag], -1)
+        table = np.asarray(points, complex)[..., None].view(float)
+        return _project(self._inverse, table)[..., None].view(float)
 
     def tilt(self, point: complex) -> float:
         """How far from overhead a point of the table is seen, in degrees."""
@@ -36,8 +41,12 @@ class Plane:
 
 
 def _project(matrix: Array, points: Array) -> Array:
-    x, y, w = (row[0] * points[..., 0] + row[1] * points[..., 1] + row[2] for row in matrix)
-    return np.asarray((x + 1j * y) / w)
+    """From (x, y) pairs to complex numbers."""
+    return (
+        cv2.perspectiveTransform(points.reshape(1, -1, 2).astype(float), matrix)
+        .view(complex)
+        .reshape(points.shape[:-1])
+    )
 
 
 def fit_plane(points: Array, weights: Array, mirrored: bool) -> Plane:
@@ -51,14 +60,16 @@ def fit_plane(points: Array, weights: Array, mirrored: bool) -> Plane:
         return np.array([[np.exp(terms[0]), terms[1], 0], [0, np.exp(terms[2]), 0], [terms[3], terms[4], 1]])
 
     def sides(terms: Array) -> tuple[Array, Array]:
-        left, right, centre = _project(homography(terms), frames).T
-        return (right - left) / (_USUAL_ASPECT + terms[5]), 2 * centre - left - right
+        """`terms` may hold several trials, a row each, and then so does the result."""
+        points = np.array([_project(homography(trial), frames) for trial in np.atleast_2d(terms)])
+        left, right, centre = np.moveaxis(points.reshape(*terms.shape[:-1], -1, 3), -1, 0)
+        return (right - left) / (_USUAL_ASPECT + terms[..., 5:]), 2 * centre - left - right
 
-    def errors(terms: Array, aligned: Array) -> Array:
+    def errors(trials: Array, aligned: Array) -> Array:
         """Cards are rectangles of one size, and most of them are parallel."""
-        across, along = sides(terms)
-        askew = np.angle(along**2 * np.conj((along**2) @ aligned)) / 2
-        return np.concatenate([np.abs(across) - 1, np.abs(along) - 1, (across * along.conj()).real, askew])
+        across, along = sides(trials)
+        askew = np.angle(along**2 * np.conj((along**2) @ aligned)[:, None]) / 2
+        return np.hstack([np.abs(across) - 1, np.abs(along) - 1, (across * along.conj()).real, askew])
 
     def aligned_with_most(terms: Array) -> Array:
         doubled = np.exp(2j * np.angle(sides(terms)[1]))
@@ -68,8 +79,8 @@ def fit_plane(points: Array, weights: Array, mirrored: bool) -> Plane:
     # Gauss-Newton, discounting outliers. Weak priors hold the terms that a few cards cannot settle.
     terms, prior = np.zeros(6), np.diag([0.01, 0.01, 0.01, 1.5, 1.5, 10])
     for tolerance in (1, 0.3, 0.1, 0.07):
-        error = errors(terms, aligned := aligned_with_most(terms))
-        slopes = np.stack([(errors(terms + step, aligned) - error) / 1e-5 for step in np.eye(6) * 1e-5], 1)
+        trials = errors(terms + 1e-5 * np.eye(7, 6, -1), aligned := aligned_with_most(terms))
+        error, slopes = trials[0], (trials[1:] - trials[0]).T / 1e-5
         weighted = slopes.T * (np.append(np.tile(weights, 3), aligned) / (1 + (error / tolerance) ** 2))
         terms -= np.linalg.solve(weighted @ slopes + prior, weighted @ error + prior @ terms).clip(-0.5, 0.5)
 

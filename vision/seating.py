@@ -5,6 +5,7 @@ Costs are rough negative log odds. Legality is evidence, never a filter, so a st
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
@@ -15,7 +16,8 @@ from cardsight.engine.position import COLUMNS, Position
 from cardsight.vision.pieces import Piece
 from cardsight.vision.piles import Pile, parted, pile_of
 
-_STRAY = 5.0
+CLEAR_LEAD = 1.0  # a seating that costs this much more than the best is no rival
+_STRAY, _EMPTY, _JOINED = 5.0, 0.7, 0.9  # a pile with no role, an empty column, and a gap within a column
 _MOST_PILES = 24
 
 
@@ -51,21 +53,30 @@ class Seating:
 def seatings(
     piles: Sequence[Pile], faces: Mapping[Piece, Face], aspect: float, known: Position | None
 ) -> list[Seating]:
-    """The likely seatings, best first. `known` is the game as last believed, if one is being followed."""
+    """The best seating, and then its close rivals. `known` is the game as last believed, if one is being followed."""
     if len(piles) > _MOST_PILES:
         return []
-    rows = [row for seat in (1, -1) for row in _rows(parted([pile.from_seat(seat) for pile in piles]), aspect)]
-    rows = sorted((replace(row, cost=row.cost + _column_cost(row, faces, known)) for row in rows), key=lambda r: r.cost)
+    views = [parted([pile.from_seat(seat) for pile in piles]) for seat in (1, -1)]
+    # No cost is negative, so a row whose least cost is already too high need not be worked out.
+    rows = [
+        (cost + _EMPTY * (COLUMNS - len(chosen)) + _JOINED * (len(view) - len(chosen)), cost, chosen, view)
+        for view in views
+        for chosen, cost in _rows(view, aspect).items()
+    ]
     found: list[Seating] = []
-    for row in rows[:60]:
-        if found and row.cost > min(seating.cost for seating in found) + 6:
+    too_high = math.inf
+    for least, cost, chosen, view in sorted(rows, key=lambda row: row[0]):
+        if least > too_high:
             break
-        found += _with_roles(row, faces, known)
-    return sorted(found, key=lambda seating: seating.cost)
+        for row in _numbered(chosen, view, cost, aspect):
+            if (total := row.cost + _column_cost(row, faces, known)) < too_high:
+                found += _with_roles(replace(row, cost=total), faces, known)
+                too_high = min(seating.cost for seating in found) + CLEAR_LEAD
+    return sorted((seating for seating in found if seating.cost < too_high), key=lambda seating: seating.cost)
 
 
-def _rows(piles: list[Pile], aspect: float) -> Iterator[Seating]:
-    """Every set of piles whose heads lie on a line, with every numbering that their gaps allow."""
+def _rows(piles: list[Pile], aspect: float) -> dict[tuple[Pile, ...], float]:
+    """Every set of piles whose heads lie on a line, with the cost of their straying from it."""
     piles = sorted(piles, key=lambda pile: pile.head.real)
     lines = [(pile.head, 0.0) for pile in piles]
     lines += [(a.head, gap.imag / gap.real) for a, b in combinations(piles, 2) if (gap := b.head - a.head).real > 2]
@@ -83,14 +94,19 @@ def _rows(piles: list[Pile], aspect: float) -> Iterator[Seating]:
                         chosen = tuple(row[start:end])
                         cost = 6 * abs(slope) + sum(min(3, (drops[pile] / 0.36) ** 2) for pile in chosen)
                         best[chosen] = min(cost, best.get(chosen, cost))
-    for chosen, cost in best.items():
-        columns, others, joins = _extended(chosen, [pile for pile in piles if pile not in chosen])
-        cost += joins + 0.2 * (piles[0].seat < 0)  # most cameras stand on the player's side
-        cost += sum(_as_column(pile) for pile in columns) + sum(_as_other(pile, columns, aspect) for pile in others)
-        for pitch, lanes, uneven in _numberings(columns, aspect):
-            for first in range(COLUMNS - lanes[-1]):
-                numbered = {first + lane: pile for lane, pile in zip(lanes, columns, strict=True)}
-                yield Seating(cost + uneven, piles[0].seat, numbered, pitch, tuple(others))
+    return best
+
+
+def _numbered(chosen: Sequence[Pile], piles: Sequence[Pile], cost: float, aspect: float) -> Iterator[Seating]:
+    """These piles as the columns, with every numbering that their gaps allow."""
+    rest = sorted((pile for pile in piles if pile not in chosen), key=lambda pile: pile.head.real)
+    columns, others, joins = _extended(chosen, rest)
+    cost += joins + 0.2 * (piles[0].seat < 0)  # most cameras stand on the player's side
+    cost += sum(_as_column(pile) for pile in columns) + sum(_as_other(pile, columns, aspect) for pile in others)
+    for pitch, lanes, uneven in _numberings(columns, aspect):
+        for first in range(COLUMNS - lanes[-1]):
+            numbered = {first + lane: pile for lane, pile in zip(lanes, columns, strict=True)}
+            yield Seating(cost + uneven, piles[0].seat, numbered, pitch, tuple(others))
 
 
 def _one_per_lane(row: list[Pile], drops: Mapping[Pile, float], aspect: float) -> list[Pile]:
@@ -110,7 +126,7 @@ def _extended(columns: Sequence[Pile], others: list[Pile]) -> tuple[list[Pile], 
         for pile in sorted(others, key=lambda pile: pile.head.imag):
             gap, last = pile.head - column.foot, column.pieces[-1]
             if abs(gap.real) < 0.35 and 0 < gap.imag < (1.0 if last.whole and last.face_up else 1.4):
-                cost += 0.9 + 2.5 * (last.whole and last.face_up) + 2 * pile.spread
+                cost += _JOINED + 2.5 * (last.whole and last.face_up) + 2 * pile.spread
                 column = pile_of(column.pieces + pile.pieces, column.seat)
                 others.remove(pile)
         joined.append(column)
@@ -145,7 +161,7 @@ def _numberings(columns: Sequence[Pile], aspect: float) -> Iterator[tuple[float,
         pitch = sum(gaps) / sum(steps) if gaps else usual
         if sum(steps) < COLUMNS and pitch > 0.9 * aspect:
             cost = sum(min(4, ((gap / pitch - step) / 0.26) ** 2 / step) for gap, step in zip(gaps, steps, strict=True))
-            cost += 0.7 * (COLUMNS - len(columns)) + 3 * max(0, pitch / aspect - 1.7)
+            cost += _EMPTY * (COLUMNS - len(columns)) + 3 * max(0, pitch / aspect - 1.7)
             yield pitch, [sum(steps[:n]) for n in range(len(columns))], cost
 
 
