@@ -33,8 +33,9 @@ class Rules:
 
     def varied(self, **changes: Any) -> Rules:
         """With these changes. The pass limit follows the draw and the scoring, unless the player has chosen one."""
-        usual = self.passes == usual_passes(self.draw, self.scoring)
-        return replace(self, **{"passes": _USUAL if usual else self.passes} | changes)
+        if self.passes == usual_passes(self.draw, self.scoring):
+            changes.setdefault("passes", _USUAL)
+        return replace(self, **changes)
 
 
 def usual_passes(draw: int, scoring: Scoring) -> int | None:

@@ -77,11 +77,10 @@ def _merged(scores: Array, points: Array, kind: int) -> tuple[Array, Array]:
     reach = np.maximum(_SAME_MARK_PX, 0.45 * np.abs(points[:, 2] + 1j * points[:, 3] - first) * (kind == INDEX))
     # An end is easier to place across its edge than along it.
     inward = points[:, 8] + 1j * points[:, 9] - first
-    apart = (first[None] - first[:, None]) / (inward / np.maximum(np.abs(inward), 1e-6))[:, None]
-    agree = (inward[None] * inward[:, None].conj()).real > 0
-    near = (np.hypot(apart.real, apart.imag * (1 if kind == INDEX else 0.4)) < reach[:, None]) & (
-        agree | (kind == INDEX)
-    )
+    turn = (inward.conj() / np.maximum(np.abs(inward), 1e-6))[:, None]
+    apart, agree = (first - first[:, None]) * turn, (inward * turn).real > 0
+    near = apart.real**2 + (apart.imag * (1 if kind == INDEX else 0.4)) ** 2 < reach[:, None] ** 2
+    near &= agree | (kind == INDEX)
     free, leaders, groups = np.ones(len(cells), bool), [], []
     for cell in range(len(cells)):
         if free[cell]:

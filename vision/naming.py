@@ -50,7 +50,9 @@ def settle(cards: Array, nothing: Array) -> list[Name]:
     for _ in range(25):
         wanted = cards * free
         claims = cards / (nothing[:, None] + (wanted.sum(1, keepdims=True) - wanted).clip(0))
-        free = 1 / (1 + (claims.sum(0) - claims).clip(0))
+        before, free = free, 1 / (1 + (claims.sum(0) - claims).clip(0))
+        if np.abs(free / before - 1).max() < 0.005:
+            break
     chances = cards * free
     chances /= chances.sum(1, keepdims=True) + nothing[:, None]
     return [_name(row) for row in chances]

@@ -42,11 +42,8 @@ class Plane:
 
 def _project(matrix: Array, points: Array) -> Array:
     """From (x, y) pairs to complex numbers."""
-    return (
-        cv2.perspectiveTransform(points.reshape(1, -1, 2).astype(float), matrix)
-        .view(complex)
-        .reshape(points.shape[:-1])
-    )
+    seen = cv2.perspectiveTransform(points.reshape(1, -1, 2).astype(float), matrix)
+    return seen.view(complex).reshape(points.shape[:-1])
 
 
 def fit_plane(points: Array, weights: Array, mirrored: bool) -> Plane:
