@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from cardsight.datasets.artwork import Artwork
-from cardsight.datasets.glyphs import suit_masks
 from cardsight.datasets.paint import Colour, Picture, Rng, any_colour, fill, filled, oval, pick, resized, stamp, stroke
+from cardsight.datasets.suits import suit_masks
 from cardsight.datasets.surfaces import lettering
 
 _INKS = (

@@ -1,10 +1,15 @@
-"""Our own jacks, queens and kings."""
+"""Jacks, queens and kings: our own, and other people's figures cut out for a deck that we draw."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
+import cv2
 import numpy as np
 
+from cardsight.datasets.artwork import DeckPictures
 from cardsight.datasets.paint import Colour, Picture, fill, filled, oval, resized, stamp, stroke
+from cardsight.engine.cards import Card
 
 _WIDTH, _HEIGHT = 240, 400
 _INK, _GOLD, _SKIN = (52, 38, 34), (70, 186, 238), (196, 218, 248)
@@ -14,6 +19,30 @@ _HATS = {
     12: [(88, 64), (82, 34), (102, 48), (120, 22), (138, 48), (158, 34), (152, 64)],
     13: [(84, 66), (76, 16), (98, 40), (109, 12), (120, 38), (131, 12), (142, 40), (164, 16), (156, 66)],
 }
+
+
+@dataclass(frozen=True)
+class Figures:
+    """The courts of a printed deck, without their indices."""
+
+    deck: DeckPictures
+    whole: bool = False  # with the arms and robes that reach under the index
+    mirrored: bool = False
+    darkness: float = 1.0  # a gamma
+
+    def of(self, card: Card) -> Picture:
+        face, index = self.deck.faces[card.number].copy(), self.deck.index
+        assert index
+        height, width = face.shape[:2]
+        x, y = round(min(0.3, 2 * index.x + 0.02) * width), height // 14
+        if self.whole:
+            foot = round((index.suit_y + 0.5 * index.rank_height) * height)
+            face[:foot, :x] = face[-foot:, -x:] = 255
+            if index.four_corners:
+                face[:foot, -x:] = face[-foot:, :x] = 255
+            x, y = x // 2, y // 2
+        figure = cv2.LUT(face[y:-y, x:-x], (255 * np.linspace(0, 1, 256) ** self.darkness).astype(np.uint8))
+        return cv2.flip(figure, 1) if self.mirrored else figure
 
 
 def court_picture(rank: int, red: bool, pip: Picture, ink: Colour) -> Picture:

@@ -11,9 +11,10 @@ import numpy as np
 
 from cardsight.datasets.artwork import Artwork, DeckPictures, IndexPlace
 from cardsight.datasets.backs import house_back, random_back
-from cardsight.datasets.courts import court_picture
-from cardsight.datasets.glyphs import Pen, rank_mask, suit_masks
-from cardsight.datasets.paint import Colour, Picture, Rng, any_colour, filled, pick, resized, stamp
+from cardsight.datasets.courts import Figures, court_picture
+from cardsight.datasets.glyphs import Pen, rank_mask
+from cardsight.datasets.paint import Colour, Picture, Rng, any_colour, filled, log_uniform, pick, resized, stamp
+from cardsight.datasets.suits import recut, suit_masks
 from cardsight.engine.cards import Card
 from cardsight.engine.lettering import ALPHABETS
 
@@ -94,10 +95,12 @@ class Design:
     suit_squeeze: float = 0.95
     pip_height: float = 0.165
     ace_height: float = 0.36
+    large_aces: bool = False  # all four, and not the spade alone
     pip_reach: tuple[float, float] = (0.135, 0.3)  # from the card's centre to the outermost pips
     court_margin: tuple[float, float] = (0.135, 0.1)
     court_frame: bool = True
-    courts: DeckPictures | None = None
+    frame_ink: Colour = (120, 84, 60)
+    courts: Figures | None = None
     paper: Colour = (250, 252, 253)
     panel: Colour | None = None
     panel_margin: tuple[float, float] = (0.05, 0.05)
@@ -136,7 +139,7 @@ class DrawnDeck(Deck):
         if card.rank > 10:
             self._court(face, card)
         elif card.rank == 1:
-            size = design.ace_height if card.suit == 3 or design.ace_height < 0.3 else design.pip_height
+            size = design.ace_height if card.suit == 3 or design.large_aces else design.pip_height
             stamp(face, self._sign(card.suit, size), width / 2, height / 2, ink)
         else:
             pip, (across, down) = self._sign(card.suit, design.pip_height), np.multiply(design.pip_reach, height)
@@ -157,17 +160,21 @@ class DrawnDeck(Deck):
     def _court(self, face: Picture, card: Card) -> None:
         design = self._design
         left, top = (round(margin * self.height) for margin in design.court_margin)
-        if design.courts and design.courts.index:
-            whole = design.courts.faces[card.number]
-            x, y = round(min(0.3, 2 * design.courts.index.x + 0.02) * whole.shape[1]), whole.shape[0] // 14
-            figure = whole[y:-y, x:-x]
+        if design.courts:
+            figure = design.courts.of(card)
         else:
             figure = court_picture(card.rank, card.red, design.suits[card.suit], design.inks[card.suit])
         area = face[top:-top, left:-left]
         area[:] = cv2.multiply(area, resized(figure, area.shape[1], area.shape[0]), scale=1 / 255)
         if design.court_frame:
             corner = self.width - left - 1, self.height - top - 1
-            cv2.rectangle(face, (left, top), corner, (120, 84, 60), max(1, self.height // 250))
+            cv2.rectangle(face, (left, top), corner, design.frame_ink, max(1, self.height // 250))
+        if design.courts and design.courts.whole:
+            index = design.index
+            x = round(index.x * self.width + max(0.55 * design.rank_width, 0.45 * design.suit_height) * self.height)
+            y = round((index.suit_y + design.suit_height / 2) * self.height)
+            for half in (face, face[::-1, ::-1], face[:, ::-1], face[::-1])[: 4 if index.four_corners else 2]:
+                half[:y, :x] = design.paper
 
 
 def house_deck(height: int = 420) -> Deck:
@@ -179,8 +186,8 @@ def house_deck(height: int = 420) -> Deck:
 def random_design(rng: Rng, art: Artwork, aspect: float) -> Design:
     jumbo = rng.random() < 0.2
     rank_height = rng.uniform(0.14, 0.22) if jumbo else rng.uniform(0.065, 0.14)
-    suit_height = rank_height * rng.uniform(0.45, 1)
-    rank_width = rank_height * rng.uniform(0.42, 0.98)
+    suit_height = rank_height * rng.uniform(0.42, 1.05)
+    rank_width = rank_height * rng.uniform(0.42, 1.05)
     x = max(rank_width * 0.6, suit_height * 0.45) + rng.uniform(0.002, 0.038)
     rank_y = rank_height / 2 + rng.uniform(0.01, 0.06)
     suit_y = rank_y + (rank_height + suit_height) / 2 + rank_height * rng.uniform(0.05, 0.3)
@@ -198,24 +205,30 @@ def random_design(rng: Rng, art: Artwork, aspect: float) -> Design:
         inks = ((50, rng.uniform(110, 160), 25), pick(rng, ((200, 80, 25), (20, 140, 240))), red, black)
     court_margin = (
         min(clear + rng.uniform(-0.012, 0.015), 0.36 * aspect),
-        rng.uniform(0.05, 0.22 if jumbo else 0.11),
+        rng.uniform(0.03, 0.22 if jumbo else 0.11),
     )
+    courts = None
+    if art.decks and rng.random() < 0.92:
+        courts = Figures(pick(rng, art.decks), rng.random() < 0.35, rng.random() < 0.3, log_uniform(rng, 0.7, 3))
+    figure_margin = (rng.uniform(0.01, 0.06), rng.uniform(0.01, 0.06)) if courts and courts.whole else court_margin
     return Design(
         ranks=pick(rng, fonts) if use_font else Pen.random(rng),
-        suits=pick(rng, art.suits) if art.suits and rng.random() < 0.6 else suit_masks(rng),
+        suits=recut(rng, pick(rng, art.suits)) if art.suits and rng.random() < 0.5 else suit_masks(rng),
         index=IndexPlace(x / aspect, rank_y, suit_y, rank_height, rng.random() < (0.25 if jumbo else 0.55)),
         alphabet=alphabet if use_font else "english",
         rank_width=rank_width,
-        squeeze=rng.uniform(0.55, 1.1) if use_font else 1,
+        squeeze=rng.uniform(0.55, 1.15) if use_font else 1,
         bold=pick(rng, (0, 0, 0, 2, 4)) if use_font else 0,
         suit_height=suit_height,
         suit_squeeze=rng.uniform(0.75, 1.05),
         pip_height=pip_height,
         ace_height=rng.uniform(0.15, 0.5),
+        large_aces=rng.random() < 0.3,
         pip_reach=(across, rng.uniform(0.17, 0.26) if jumbo else rng.uniform(0.27, 0.41 - pip_height * 0.3)),
-        court_margin=court_margin,
-        court_frame=rng.random() < 0.7,
-        courts=pick(rng, art.decks) if art.decks and rng.random() < 0.92 else None,
+        court_margin=figure_margin,
+        court_frame=rng.random() < 0.6,
+        frame_ink=pick(rng, ((120, 84, 60), black)),
+        courts=courts,
         paper=(rng.uniform(205, 250), rng.uniform(238, 250), 250) if rng.random() < 0.3 else (250, 250, 250),
         panel=(rng.uniform(120, 225), rng.uniform(215, 240), 245) if rng.random() < (0.5 if jumbo else 0.13) else None,
         panel_margin=court_margin if jumbo or rng.random() < 0.25 else (inset := rng.uniform(0.015, 0.05), inset),

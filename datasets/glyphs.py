@@ -1,4 +1,4 @@
-"""Our own ranks and suits, as paths. Playing cards use shapes that no font has: the narrow 10, the flat-tailed Q."""
+"""Our own ranks, as paths. Playing cards use shapes that no font has: the narrow 10, the flat-tailed Q."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardsight.datasets.paint import Picture, Points, Rng, fill, oval, pick, stroke, trimmed
+from cardsight.datasets.paint import Picture, Points, Rng, curve, stroke, trimmed
 
 # Strokes in a unit box, y down. "~" rounds the corner at that point; a stroke that starts with "s" is a serif.
 _LOOP = "0,.5 ~0,0 ~1,0 ~1,1 ~0,1 0,.5"
@@ -58,7 +58,7 @@ class Pen:
     @staticmethod
     def random(rng: Rng) -> Pen:
         forms = int(rng.integers(1 << 50)) if rng.random() < 0.75 else 0
-        return Pen(rng.uniform(0.33, 0.72), rng.uniform(0.07, 0.2), rng.uniform(0.2, 0.55), rng.random() < 0.8, forms)
+        return Pen(rng.uniform(0.33, 0.85), rng.uniform(0.07, 0.2), rng.uniform(0.2, 0.6), rng.random() < 0.7, forms)
 
 
 def rank_mask(letter: str, pen: Pen) -> Picture:
@@ -83,53 +83,7 @@ def _path(words: list[str], width: float, radius: float) -> Points:
                 for other in (at - 1, at + 1)
                 for leg in [points[other] - points[at]]
             )
-            parts.append(_curve(before, points[at], after))
+            parts.append(curve(before, points[at], after))
         else:
             parts.append(points[at : at + 1])
     return np.concatenate(parts)
-
-
-def _curve(*controls: Points | tuple[float, float]) -> Points:
-    """A Bézier curve."""
-    along = np.linspace(0, 1, 14)[None, :, None]
-    points = np.array(controls, float)[:, None]
-    while len(points) > 1:
-        points = points[:-1] * (1 - along) + points[1:] * along
-    return np.asarray(points[0])
-
-
-def suit_masks(rng: Rng | None = None) -> list[Picture]:
-    """Clubs, diamonds, hearts and spades: our own deck's, or a random cut."""
-
-    def vary(usual: float, spread: float) -> float:
-        return usual + (rng.uniform(-spread, spread) if rng else 0)
-
-    waist, leaf, foot, pinch = vary(0.62, 0.1), vary(0.225, 0.025), vary(0.17, 0.07), vary(0.04, 0.04)
-    heart = np.concatenate(
-        [
-            _curve((0, vary(0.24, 0.08)), (0.08, -0.08), (0.5, -0.08), (0.5, 0.28)),
-            _curve((0.5, 0.28), (0.5, waist - 0.1), (vary(0.14, 0.06), waist + 0.1), (0, 1)),
-        ]
-    )
-    stem = _curve((0.02, 0.5), (0.02, 0.9), (foot, 1))
-    quarter = _curve((0, 0), (0.25 - pinch, 0.25 + pinch), (0.5, 0.5))
-    low = pick(rng, (0.55, 0.58, 0.61)) if rng else 0.58
-    halves = [
-        [oval(0, leaf, leaf, leaf), oval(0.5 - leaf, low, leaf, leaf), oval(0, 0.5, 0.1, 0.14), _closed(stem)],
-        [np.concatenate([quarter, quarter[::-1] * (1, -1) + (0, 1)]) * (0.84, 1)],
-        [heart],
-        [heart * (0.93, -0.84) + (0, 0.84), _closed(stem)],
-    ]
-    masks = []
-    for shapes in halves:
-        mask = np.zeros((_HEIGHT + 8, _HEIGHT + 8), np.uint8)
-        for shape in shapes:
-            for side in (1, -1):
-                fill(mask, (shape * (side, 1) + (0.5, 0)) * _HEIGHT + 4, (255,))
-        masks.append(trimmed(mask))
-    return masks
-
-
-def _closed(edge: Points) -> Points:
-    """Close a right-hand edge along the axis."""
-    return np.concatenate([edge[:1] * (0, 1), edge, edge[-1:] * (0, 1)])

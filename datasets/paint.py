@@ -68,6 +68,15 @@ def oval(x: float, y: float, across: float, down: float) -> Points:
     return np.stack([x + across * np.cos(turn), y + down * np.sin(turn)], 1)
 
 
+def curve(*controls: Points | tuple[float, float]) -> Points:
+    """A Bézier curve."""
+    along = np.linspace(0, 1, 14)[None, :, None]
+    points = np.array(controls, float)[:, None]
+    while len(points) > 1:
+        points = points[:-1] * (1 - along) + points[1:] * along
+    return np.asarray(points[0])
+
+
 def clouds(rng: Rng, width: int, height: int, across: int, down: int) -> Picture:
     """Smooth float32 noise of about unit spread, with so many blobs each way."""
     coarse = rng.standard_normal((max(2, down), max(2, across)), np.float32)

@@ -76,11 +76,13 @@ def sample(rng: Rng, art: Artwork, size: int = 256, own: DeckPictures | None = N
 def _crowded_table(rng: Rng, deck: Deck) -> list[Placed]:
     """Random runs, since a reader must not learn to guess a card from its neighbours; and looser or tighter fans."""
     assert deck.index
-    cards = [DECK[number] for number in rng.integers(52, size=60)]
+    # Long runs start with three courts in a row, which look much like a fan of backs.
+    odds = np.where([card.rank > 10 for card in DECK], pick(rng, (1, 1, 3, 10)), 1)
+    cards = [DECK[number] for number in rng.choice(52, 60, p=odds / odds.sum())]
     most_up = pick(rng, (1, 3, 5, 7))
     columns = tuple(
-        Column(tuple(cards[: rng.integers(0, 7)]), tuple(cards.pop() for _ in range(rng.integers(most_up) + 1)))
-        for _ in range(7)
+        Column(tuple(cards[:down]), tuple(cards.pop() for _ in range(rng.integers(most_up) + 1)))
+        for down in rng.integers(-2, 7, 7).clip(0)
     )
     position = Position(columns, tuple(cards[:5]), tuple(cards[5:9]), tuple(rng.integers(0, 4, 4).tolist()))
     foot = deck.index.rank_y + deck.index.rank_height / 2

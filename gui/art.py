@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QIcon, QImage, QPainter, QPainte
 
 from cardsight.datasets.backs import house_back
 from cardsight.datasets.courts import court_picture
-from cardsight.datasets.glyphs import suit_masks
+from cardsight.datasets.suits import suit_masks
 from cardsight.engine.cards import DECK, SUIT_SYMBOLS, Card
 from cardsight.gui.theme import LIGHT, font
 from cardsight.vision.patches import Array
