@@ -59,7 +59,7 @@ def judge_deal(game: Game, deal: Position | None, winnable: Callable[[Position, 
     what = "The position at which the game was joined" if game.joined_late else "This deal"
     if game.position.won and not game.kept_illegal:
         return f"{what} could be won, and you won it."
-    start = deal or game.with_hindsight(game.steps[0].before if game.steps else game.position)
+    start = deal or game.with_hindsight(next((step.before for step in game.steps if step.move), game.position))
     slots = [slot for slot in start.slots() if isinstance(slot, Unseen)]
     if start.guessed or start.faults():
         return "Too little is known of how the game began to say whether it could have been won."

@@ -40,13 +40,13 @@ def find_blind_spots(scene: Scene) -> Iterator[Doubt]:
 
 
 def _other_end(scene: Scene) -> Iterator[complex]:
-    """An end of the row is only taken to be empty; unless other piles mark it, the columns may go on at the other."""
+    """An end of the row is only taken to be empty. Unless another pile marks it, the row may go on at the other."""
     seating = scene.seating
     first, last = min(seating.columns), max(seating.columns)
     lanes = [seating.lane(pile) for pile in (seating.stock, seating.waste, *seating.foundations) if pile]
-    if first > 0 and min(lanes, default=first) > 0.5:
+    if first > 0 and abs(min(lanes, default=first)) > 0.45:
         yield seating.place(last + 1) * seating.seat
-    if last < COLUMNS - 1 and max(lanes, default=last) < COLUMNS - 1.5:
+    if last < COLUMNS - 1 and abs(max(lanes, default=last) - (COLUMNS - 1)) > 0.45:
         yield seating.place(first - 1) * seating.seat
 
 

@@ -167,7 +167,7 @@ class History:
         beam = [_Line(0, (Story(game.steps[self._entries[0].first_step].before),))]
         for entry in self._entries:
             lines = [longer for line in beam for longer in line.grown(entry.evidence, game.rules, _RIVAL)]
-            if entry is last and clock - last.clock < _JUST_NOW_S and not only_turns(game.steps[-1]):
+            if entry is last and clock - last.clock < _JUST_NOW_S:
                 lines += [line.postponing(last.story) for line in beam]
             best = {(table_of(line.position), line.owed): line for line in sorted(lines, key=lambda line: -line.cost)}
             beam = sorted(best.values(), key=lambda line: line.rank)[:_BEAM]

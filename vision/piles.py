@@ -61,7 +61,7 @@ def pile_of(pieces: Sequence[Piece], seat: int = 1) -> Pile:
 
 
 def parted(piles: Sequence[Pile]) -> list[Pile]:
-    """A stock that touches the column below it can pass for its fan, but then juts out of the row by a whole card."""
+    """A stock that touches the column below it can pass for its fan, but then juts far out of the row."""
     heads = [pile.head.imag for pile in piles if pile.fanning > 0]
     if len(heads) < 3:
         return list(piles)
@@ -69,7 +69,7 @@ def parted(piles: Sequence[Pile]) -> list[Pile]:
     for pile in piles:
         depths = [(piece.centre * pile.seat).imag - line for piece in pile.pieces]
         cut = next((n for n, piece in enumerate(pile.pieces) if piece.face_up or depths[n] > -0.08), 0)
-        if depths[0] < -0.8 and depths[cut] > -0.45:
+        if depths[0] < -0.65 and depths[cut] > -0.45:
             found += [pile_of(pile.pieces[:1], pile.seat), pile_of(pile.pieces[cut:], pile.seat)]
         else:
             found.append(pile)

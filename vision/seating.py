@@ -12,13 +12,17 @@ from itertools import combinations, pairwise
 
 from cardsight.engine.cards import Card
 from cardsight.engine.layout import Face
-from cardsight.engine.position import COLUMNS, Position
+from cardsight.engine.position import COLUMNS, Column, Position
+from cardsight.vision.evidence import on_table
+from cardsight.vision.opening import may_be_reversed
 from cardsight.vision.pieces import Piece
 from cardsight.vision.piles import Pile, parted, pile_of
 
 CLEAR_LEAD = 1.0  # a seating that costs this much more than the best is no rival
 _STRAY, _EMPTY, _JOINED = 5.0, 0.7, 0.9  # a pile with no role, an empty column, and a gap within a column
+_REVERSED = 2.0  # the game was begun with its columns numbered from the wrong end
 _MOST_PILES = 24
+_IN_LINE, _LONGEST_FAN = 0.9, 1.6  # in card heights: below the row of heads, and of six backs
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,10 @@ class Seating:
     stock: Pile | None = None
     waste: Pile | None = None
     foundations: tuple[Pile, ...] = ()
+
+    @property
+    def fanned(self) -> bool:
+        return any(pile.fanning for pile in self.columns.values())
 
     def place(self, lane: float) -> complex:
         """Where a column starts, or would, from the seat."""
@@ -84,7 +92,7 @@ def _rows(piles: list[Pile], aspect: float) -> dict[tuple[Pile, ...], float]:
     for point, slope in lines:
         if abs(slope) < 0.25:
             drops = {pile: (pile.head - point).imag - slope * (pile.head - point).real for pile in piles}
-            row = _one_per_lane([pile for pile in piles if -0.55 < drops[pile] < 0.9], drops, aspect)
+            row = _one_per_lane([pile for pile in piles if -0.55 < drops[pile] < _lowest_head(pile)], drops, aspect)
             # The stock, the waste or the foundations may lie in line with the columns, beside them.
             for start in range(len(row)):
                 for end in range(
@@ -92,9 +100,18 @@ def _rows(piles: list[Pile], aspect: float) -> dict[tuple[Pile, ...], float]:
                 ):
                     if start <= 2 or end - start == COLUMNS:
                         chosen = tuple(row[start:end])
-                        cost = 6 * abs(slope) + sum(min(3, (drops[pile] / 0.36) ** 2) for pile in chosen)
+                        cost = 6 * abs(slope) + sum(_astray(drops[pile]) for pile in chosen)
                         best[chosen] = min(cost, best.get(chosen, cost))
     return best
+
+
+def _astray(drop: float) -> float:
+    return min(3, (drop / 0.36) ** 2) + 0.6 * (drop > _IN_LINE)
+
+
+def _lowest_head(pile: Pile) -> float:
+    """How far below the row a column may start. One with no backs may have a whole fan of them that was not seen."""
+    return _LONGEST_FAN if pile.pieces[0].face_up else _IN_LINE
 
 
 def _numbered(chosen: Sequence[Pile], piles: Sequence[Pile], cost: float, aspect: float) -> Iterator[Seating]:
@@ -145,7 +162,7 @@ def _as_column(pile: Pile) -> float:
 
 
 def _as_other(pile: Pile, columns: Sequence[Pile], aspect: float) -> float:
-    mixed = 0 < len(pile.faces) < len(pile.pieces)
+    mixed = bool(pile.faces) and any(not piece.face_up and piece.strength > 0.7 for piece in pile.pieces)
     cost = 1.0 + 3 * mixed + 1.5 * min(3, abs(pile.fanning)) * (not pile.spread)
     nearest = min(columns, key=lambda column: abs(column.head.real - pile.head.real))
     drop, between = pile.head.imag - nearest.head.imag, columns[0].head.real < pile.head.real < columns[-1].head.real
@@ -166,12 +183,16 @@ def _numberings(columns: Sequence[Pile], aspect: float) -> Iterator[tuple[float,
 
 
 def _column_cost(row: Seating, faces: Mapping[Piece, Face], known: Position | None) -> float:
-    cost = 0.0
-    for index, pile in row.columns.items():
-        cost += 0.6 * (index == 0 and len(pile.pieces) > len(pile.faces))
-        if known:
-            cost += 2.5 * (not any(faces[piece] in known.columns[index].up for piece in pile.faces)) - 2.5
-    return cost + (2.5 * sum(bool(column.up) for column in known.columns) if known else 0)
+    cost = 0.6 * sum(index == 0 and len(pile.pieces) > len(pile.faces) for index, pile in row.columns.items())
+    if not known:
+        return cost
+
+    def unmatched(columns: Sequence[Column]) -> float:
+        found = sum(any(faces[piece] in columns[at].up for piece in pile.faces) for at, pile in row.columns.items())
+        return 2.5 * (sum(bool(column.up) for column in columns) - found)
+
+    backwards = unmatched(known.columns[::-1]) + _REVERSED if may_be_reversed(known) else math.inf
+    return cost + min(unmatched(known.columns), backwards)
 
 
 def _with_roles(row: Seating, faces: Mapping[Piece, Face], known: Position | None) -> Iterator[Seating]:
@@ -196,28 +217,42 @@ def _with_roles(row: Seating, faces: Mapping[Piece, Face], known: Position | Non
         )
         if waste:
             cost += (1 if stock else 2.5) * any(abs(_middle(waste) - pile.head) < 1.3 * row.pitch for pile in homes)
-            cost += _as_waste(waste, stock, row, faces[waste.exposed], known)
+            cost += _as_waste(waste, stock, row, top := faces[waste.exposed], known)
+            cost += 2.2 * any(_lies_under(top, faces[pile.exposed]) for pile in homes)
         if stock and homes:
             cost += 1.5 * any(abs(pile.head - stock.head) < 1.6 * row.pitch for pile in homes)
         # Column 1 is usually the end nearest the stock, and the piles above seldom reach past the columns.
         if talon := stock or waste:
-            cost += (0.6 if any(pile.fanning for pile in row.columns.values()) else 3.5) * (row.lane(talon) > 3.2)
+            cost += (0.6 if row.fanned else 3.5) * (row.lane(talon) > 3.2)
         cost += 0.15 * sum(min(3, max(0, abs(row.lane(pile) - 3) - 3)) for pile in row.others)
+        cost += 2.5 * row.fanned * sum(_in_the_way(pile, row) for pile in ups)
         strays = tuple(pile for pile in ups if pile is not waste and pile not in homes)
         yield replace(row, cost=cost, others=strays, stock=stock, waste=waste, foundations=tuple(homes))
+
+
+def _in_the_way(pile: Pile, row: Seating) -> bool:
+    """Whether it lies where a column is or would grow."""
+    lane = row.lane(pile)
+    return -0.4 < lane < COLUMNS - 0.6 and 0.55 < (pile.head - row.place(lane)).imag < _LONGEST_FAN
 
 
 def _middle(pile: Pile) -> complex:
     return (pile.head + pile.foot) / 2
 
 
+def _lies_under(card: Face, top: Face) -> bool:
+    """Whether a card would be buried in the foundation that has this top."""
+    return isinstance(card, Card) and isinstance(top, Card) and card.suit == top.suit and card.rank < top.rank
+
+
 def _as_waste(waste: Pile, stock: Pile | None, row: Seating, face: Face, known: Position | None) -> float:
     if stock:
         cost = 0.3 + min(4, 2 * max(0, abs(waste.head - stock.head) / row.pitch - 1.9))
+        cost += 1.5 * (row.lane(stock) < 2.5 < row.lane(waste) and not waste.spread)  # the first foundation's place
     else:
         cost = 0.8 + 1.2 * (2.4 < row.lane(waste) < 4.6)
     if known and isinstance(face, Card):
-        cost += 4 * (face.rank <= known.home[face.suit])
+        cost += 4 * on_table(known, face)
     return cost + 0.8 * (face.rank == 1)
 
 
@@ -245,7 +280,7 @@ def _as_foundation(
         level = max([1, *(faces[other.exposed].rank or 1 for other in fellows)])
         shown = sum(len(column.pieces) for column in row.columns.values())
         cost += min(2.5, 0.35 * max(0, face.rank - level)) + 0.12 * (face.rank - 1) * min(1, shown / 20)
-        cost += 2.2 * any(card.suit == face.suit and card.rank < face.rank for card in in_columns)
+        cost += 2.2 * any(_lies_under(card, face) for card in in_columns)
         if known:
             cost += min(3, max(0, abs(face.rank - known.home[face.suit]) - 1))
     return cost

@@ -15,7 +15,7 @@ from cardsight.engine.cards import Card
 from cardsight.engine.position import Position
 from cardsight.engine.rules import Rules
 from cardsight.vision.settle import LONG, STEADY
-from cardsight.vision.turning import MISCOUNT, Order, Replay, Sighting
+from cardsight.vision.turning import BRIEF, MISCOUNT, Order, Replay, Sighting
 
 _EDIT, _SINGLY, _OTHER_STEP, _FORGET = 0.25, 2.5, 5.0, 7.0
 _SURPRISE = 0.7  # new sightings that cost more set off a search for a better order
@@ -83,11 +83,13 @@ class Talon:
         if not self.log or (last := self.log[-1]).played or last.cards[-1:] == top:
             return self
         earlier, brief = self.log[-2].cards[-1:] if len(self.log) > 1 else (), last.weight < STEADY
-        misread = brief and any(card.rank == other.rank for card in last.cards[-1:] for other in (*top, *earlier))
+        alike = any(card.rank == other.rank for card in last.cards[-1:] for other in (*top, *earlier))
+        misread = alike and last.weight <= BRIEF
         part_of_fan = last.weight < LONG and self.step == 3 and last.cards == sighting.cards[: len(last.cards) or 1]
         playable = tuple(self.now.cards[: self.now.turned][-1:])
         lay_beneath = top == earlier and (sighting.played or brief or top == playable)
-        early = brief and sighting.played  # the waste is read sooner than the card that left it is believed
+        # The waste is read sooner than the card that left it is believed.
+        early = sighting.played and (brief or top == playable)
         return self._dropped(len(self.log) - 1) if misread or early or lay_beneath or part_of_fan else self
 
     def _dropped(self, at: int) -> Talon:

@@ -15,6 +15,7 @@ from cardsight.engine.rules import Rules
 from cardsight.vision import joining
 from cardsight.vision.concerns import FEW_SHOWN, Concern, Status, unexplained
 from cardsight.vision.evidence import Evidence
+from cardsight.vision.opening import Opening
 from cardsight.vision.settle import GLIMPSED, LONG, STEADY, Look, Settler, View
 from cardsight.vision.watch import Watch
 
@@ -34,6 +35,7 @@ class Tracker:
         self.clock = Clock(started=True)  # it can be paused; a game's own clock runs from its first move
         self._settler = Settler()
         self._watch: Watch | None = None
+        self._opening: Opening | None = None
         self._waiting, self._gone_for = "", 0.0
         self._vanished: int | None = None  # the steps that the game had, if it ended because its cards were gone
         if game:
@@ -82,12 +84,13 @@ class Tracker:
         if not self._watch:
             raise CardsightError("No game is being followed.")
         self._watch.correct(event)
-        self._vanished = None
+        self._vanished = self._opening = None
         self._end_if_won()
 
     def keep_illegal(self) -> None:
         if watch := self._live:
             watch.keep_illegal()
+            self._opening = None
 
     def adopt(self) -> None:
         """Take the table as it lies."""
@@ -124,9 +127,32 @@ class Tracker:
     def _begin(self, game: Game, trouble: Concern | None = None) -> Watch:
         self._watch = Watch(game, self._settler.look, self.clock.seconds, trouble)
         self.assumed, self._vanished, self._gone_for = (), None, 0.0
+        self._opening = None if game.steps or trouble else Opening(self._settler.look, self.clock.seconds)
         return self._watch
 
+    def _turn_round(self, game: Game, opening: Opening) -> None:
+        """Follow the game again from its start, with the columns numbered from the other end."""
+        opening.turn()
+        first, seconds = opening.looks[0]
+        start = joining.deal_in(first.layout, self.rules) or complete(first.layout, self.rules).position
+        start.check(runs=False)
+        if game.steps:
+            while game.steps:
+                game.apply(Undone(by_player=False))
+            game.apply(Corrected(start))
+        else:
+            game = Game(self.rules, start)
+        self._watch = Watch(game, first, seconds)
+        for look, seconds in opening.looks:
+            self._watch.see(look, seconds)
+
     def _follow(self, watch: Watch, look: Look) -> None:
+        if (opening := self._opening) and opening.contradicted_by(look, self.clock.seconds, watch.game.position):
+            with suppress(CardsightError):
+                self._turn_round(watch.game, opening)
+                return
+        if opening and not opening.lasts(watch.game.position):
+            self._opening = None
         game, evidence = watch.game, watch.see(look, self.clock.seconds)
         share = evidence.share_shown(game.position)
         if share < FEW_SHOWN and self._new_deal(look, LONG if game.steps else STEADY):
@@ -144,6 +170,7 @@ class Tracker:
                 return
             with suppress(CardsightError):
                 self.adopt()
+                self._opening = opening  # the thread may have been lost for starting the wrong way round
                 watch.trouble = Concern(Status.OUT_OF_STEP, watch.note)
 
     def _still_there(self, look: Look) -> bool:

@@ -12,6 +12,7 @@ Order = tuple[Card | None, ...]  # None is a card that has not been seen
 
 # Costs, in moves. A draw that went unseen is rare under a camera, and usual between photos or out of view.
 WATCHED, UNWATCHED = 0.8, 0.15
+BRIEF = STEADY / 2  # such a sighting is logged, but waits for a steady one before it changes the game
 IN_HAND = 0.5  # the playable card is lifted or covered, so that one beneath it shows
 MISCOUNT = 3.5
 _RECYCLE, _NO_PASS_LEFT, _PUT_BACK = 0.3, 2.0, 2.8

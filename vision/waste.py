@@ -8,10 +8,10 @@ from cardsight.engine.position import Position
 from cardsight.engine.rules import Rules
 from cardsight.vision.draws import Draws
 from cardsight.vision.settle import CLEAR, LASTING, LONG, STEADY, Look
-from cardsight.vision.turning import UNWATCHED, WATCHED, Sighting
+from cardsight.vision.turning import BRIEF, UNWATCHED, WATCHED, Sighting
 
 _BLIND_S = 2.0  # out of view for so long, it may have had any number of draws
-_BRIEF = STEADY / 2  # such a sighting is logged, but waits for a steady one before it changes the game
+_SUSPECT = 1.1 * BRIEF  # read steadily, but perhaps only because the playable card was lifted
 
 
 class WasteWatch:
@@ -23,23 +23,24 @@ class WasteWatch:
     def look_afresh(self) -> None:
         self._last = None
 
-    def sighting(self, look: Look, position: Position) -> Sighting | None:
-        """None if there is nothing new."""
+    def sighting(self, look: Look, position: Position, whole: bool) -> Sighting | None:
+        """None if there is nothing new. Unless the table is `whole`, a heap of gathered cards may pass for a stock."""
         layout, cards = look.layout, _legible(look)
+        stock = layout.stock and (whole or bool(position.stock))
         weight = look.weights.get(cards[-1] if cards else None, 0)
         watched = not look.photo and (not position.waste or look.now - self._shown_at < _BLIND_S)
         self._shown_at = look.now if cards or not position.waste else self._shown_at
         if cards:
             brief = weight < LONG and (WASTE in look.view.covered or self._lay_beneath(position, cards))
-            weight = max(weight, STEADY) if look.photo else _BRIEF if brief else max(weight, _BRIEF)
+            weight = max(weight, STEADY) if look.photo else max(BRIEF, min(weight, _SUSPECT) if brief else weight)
         elif layout.stock and weight >= STEADY and position.waste:
             # A hand may be over it. Only a stock that should be spent, or a long wait, makes it a recycle at once.
             gone = look.photo or weight >= LASTING or not position.stock
             weight = STEADY * (1 if gone else 0.9 if weight >= LONG else 0.7)
         else:
             return None
-        last, self._last = self._last, (cards, weight, layout.stock)
-        return None if self._last == last else Sighting(cards, weight, WATCHED if watched else UNWATCHED, layout.stock)
+        last, self._last = self._last, (cards, weight, stock)
+        return None if self._last == last else Sighting(cards, weight, WATCHED if watched else UNWATCHED, stock)
 
     def note(self, look: Look, draws: Draws) -> str:
         """What the player should know; empty if nothing."""
@@ -63,10 +64,12 @@ class WasteWatch:
 
 
 def _legible(look: Look) -> tuple[Card, ...]:
-    """The playable card, after up to two that show clearly beneath it."""
+    """The playable card, after up to two that show clearly beneath it and are not being carried off."""
     cards: tuple[Card, ...] = ()
     for face in look.layout.waste[:-4:-1]:
-        if not isinstance(face, Card) or (cards and look.view.confidence.get(face, 1) < CLEAR):
+        if not isinstance(face, Card):
+            break
+        if cards and (look.view.confidence.get(face, 1) < CLEAR or face in look.view.moving):
             break
         cards = (face, *cards)
     return cards

@@ -42,7 +42,11 @@ class Watch:
 
     @property
     def clock(self) -> float:
-        return self._seconds - self._origin if self.game.steps and not self.game.ended else self.game.seconds
+        return self._seconds - self._origin if self._started and not self.game.ended else self.game.seconds
+
+    @property
+    def _started(self) -> bool:
+        return any(step.move for step in self.game.steps)
 
     @property
     def note(self) -> str:
@@ -66,7 +70,7 @@ class Watch:
         else:
             self._held = self._searched = None
         if evidence.share_shown(game.position) >= FEW_SHOWN and not hesitant:
-            if sighting := self._waste.sighting(look, game.position):
+            if sighting := self._waste.sighting(look, game.position, whole=not evidence.missing(game.position)):
                 self._history.hear(sighting, self._clock_for([evidence.top]))
             if note := self._waste.note(look, self._history.draws):
                 self.tell(note)
@@ -97,7 +101,7 @@ class Watch:
     def _clock_for(self, cards: Iterable[Card | None]) -> float:
         """The game's clock when the last of these cards came to rest. The first move starts it."""
         then = self._seconds - min((self._look.ages[card] for card in cards if card in self._look.ages), default=0)
-        if not self.game.steps:
+        if not self._started:
             self._origin = then
         return max(0.0, round(then - self._origin, 3))
 
