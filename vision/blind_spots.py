@@ -26,8 +26,8 @@ def find_blind_spots(scene: Scene) -> Iterator[Doubt]:
             yield scene.doubt(f"Column {index + 1} starts out of view; move the camera back.", index, pile.head * seat)
     if scene.followed:
         return
-    spare = [point * seat for point in _spare_places(scene)]
-    for point in (*_other_end(scene), *spare):
+    spare = [*_other_end(scene), *(point * seat for point in _spare_places(scene))]
+    for point in spare:
         if not scene.in_view(point):
             yield scene.doubt("A pile may lie out of view; move the camera back.", None, point)
     beyond = [(pile.foot + 0.85j) * seat for pile in seating.columns.values()]

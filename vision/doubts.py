@@ -107,6 +107,9 @@ def _about_the_seating(scene: Scene) -> Iterator[Doubt]:
     for a, b in combinations([pile for pile in (best.waste, *best.foundations) if pile], 2):
         if abs(a.exposed.centre - b.exposed.centre) < 0.85 * scene.plane.aspect:
             yield scene.doubt("Two piles overlap; move them apart.", None, a.exposed.centre)
+    for pile in best.foundations:
+        if any(piece.whole and abs(piece.centre - pile.exposed.centre) > 0.5 for piece in pile.faces):
+            yield scene.doubt("Two piles overlap; move them apart.", None, pile.exposed.centre)
     roles = best.roles()
     rival = next((other for other in others if other.roles() != roles), None)
     if rival and [p.exposed for p in rival.columns.values()] == [p.exposed for p in best.columns.values()]:

@@ -33,6 +33,12 @@ class Draws:
         self.forbidden_recycle = False  # the waste has just been turned over with no pass left
         self._fixed = len(self._game.steps)
 
+    def resume(self) -> None:
+        """As `restart`, but the sightings are kept if the change left stock and waste alone."""
+        position, now = self._game.position, self.talon.now
+        same = (faces_of(position), _progress(position)) == (tuple(now.cards), (now.pass_number, now.turned))
+        self.restart(self.talon if same else None)
+
     def hear(self, sighting: Sighting, clock: float) -> None:
         position = self._game.position
         elsewhere = set(replace(position, stock=(), waste=()).slots())
@@ -42,6 +48,7 @@ class Draws:
             sighting = replace(sighting, cards=sighting.cards[1:])
         if Guess.STOCK in position.guessed:
             sighting = replace(sighting, miss=UNWATCHED)
+        new = set(sighting.cards[-1:]).isdisjoint(faces_of(position))
         self.talon, forgot = self.talon.heard(sighting)
         if self.talon.now.cost == inf:  # misread cards have taken the place of one that was played
             self.restart()
@@ -50,7 +57,8 @@ class Draws:
         if sighting.weight >= STEADY:
             self._turn(sighting, clock)
             unwatched = self.talon.log[-1].miss == UNWATCHED and _progress(position) != _progress(self._game.position)
-            guessed = self.talon.log[-1].inferred and position.pass_number != self._game.position.pass_number
+            loosely_placed = self.talon.log[-1].inferred or (new and self.talon.now.unseen > 1)
+            guessed = loosely_placed and position.pass_number != self._game.position.pass_number
             if forgot or unwatched or guessed or self.talon.now.unseen >= _MANY_UNSEEN:
                 self._doubt_the_passes()
 

@@ -77,7 +77,7 @@ class History:
     def restart(self) -> None:
         """The game was changed by other means, so what came before stands."""
         self._entries.clear()
-        self.draws.restart()
+        self.draws.resume()
 
     def roots(self, evidence: Evidence, clock: float) -> Iterator[Story]:
         """The position, and then each earlier one that is nearer to the view, as take-backs."""

@@ -15,10 +15,11 @@ _FIRM = 1.15  # more than any one mark can give
 
 
 def believable_faces(pieces: Sequence[Piece], glyphs: Glyphs, aspect: float) -> list[Piece]:
-    """A faint card counts if it reads well and has room, or if it fills its place in a run."""
+    """A faint card counts if it reads well and no back lies there, or if it fills its place in a run."""
     faces = [piece for piece in pieces if piece.face_up and piece.indices]
     if not faces:
         return []
+    backs = [piece for piece in pieces if not piece.face_up and piece.strength > 0.7]
     cards, _ = likelihoods(faces, glyphs)
     fit = cards @ FITS @ cards.T  # the chance that the row's card fits on the column's
     strength, whole = np.array([(face.strength, face.whole) for face in faces]).T
@@ -38,6 +39,8 @@ def believable_faces(pieces: Sequence[Piece], glyphs: Glyphs, aspect: float) -> 
             return False
         if fit[row, before].sum() + fit[after, row].sum() > 0.5:
             return True
+        if any(abs(back.centre - faces[row].centre) < 0.12 for back in backs):
+            return False
         legible = cards[row].reshape(4, 13).sum(0).max() > 0.9
         return bool(strength[row] > (0.6 if legible and in_lane.size else 0.85 if legible else 1))
 

@@ -50,6 +50,11 @@ class Story:
     def moves(self) -> list[Move]:
         return [act.move for act in self.acts if isinstance(act, Played)]
 
+    @property
+    def cards(self) -> list[Card | None]:
+        """Those that it moves or turns up."""
+        return [*(move.card for move in self.moves), *(act.cards[0] for act in self.acts if isinstance(act, Seen))]
+
     def at_hand(self, start: Position) -> bool:
         """Whether every card that it moves could be picked up at the start."""
         return all(move.card and source_of(start, move.card) is not None for move in self.moves)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 from cardsight.engine.cards import Card
@@ -17,6 +17,7 @@ IN_HAND = 0.5  # the playable card is lifted or covered, so that one beneath it 
 MISCOUNT = 3.5
 _RECYCLE, _NO_PASS_LEFT, _PUT_BACK = 0.3, 2.0, 2.8
 _BEING_LAID = 0.9  # the first or second card of a three shows, at a table where that is not the habit
+_LAID_UNSEEN = 0.35  # one does not, where it is
 _UNTIDY, _WRONG_BENEATH, _STOCK_THERE = 0.3, 1.0, 2.5
 
 
@@ -62,12 +63,10 @@ class Replay:
     doubted: float = 0.0  # the weight of the sightings that have just been disbelieved
     unseen: int = 0  # the draws and recycles that went unseen before the last sighting
     put_back: bool = False  # the last sighting took a draw back
+    laid: int = 0  # the cards of the next three that are on the waste already
 
     def copy(self) -> Replay:
-        lists = self.order[:], self.cards[:], self.slots[:]
-        return Replay(
-            *lists, self.turned, self.pass_number, self.passes, self.step, self.singly, self.cost, self.doubted
-        )
+        return replace(self, order=self.order[:], cards=self.cards[:], slots=self.slots[:])
 
     def ways(self, sighting: Sighting, last: bool) -> list[Way]:
         """One for each place where the card may lie, cheapest first."""
@@ -88,7 +87,8 @@ class Replay:
             self.unseen, self.put_back = 0, False
             return
         self.doubted, self.unseen, self.put_back = 0, unseen, to < self.turned and not recycled
-        self.turned = to
+        into_next = self._into_next(at)
+        self.turned, self.laid = to, into_next if to == self.turned and 0 < into_next < self.step else 0
         self.pass_number += recycled
         for depth, card in enumerate(shown[::-1], 1):
             if depth <= at and cards[at - depth] is card:
@@ -102,20 +102,25 @@ class Replay:
             self.turned -= 1
             del cards[self.turned], self.slots[self.turned]
 
+    def _into_next(self, at: int) -> int:
+        return at - self.turned if self.turned < len(self.cards) else at
+
     def _way(self, sighting: Sighting, at: int, last: bool) -> Way:
         turned, size, stock_there = self.turned, len(self.cards), _STOCK_THERE * sighting.stock
+        into_next, skipped = self._into_next(at), 0.0
+        if self.singly and at != turned:
+            skipped = _LAID_UNSEEN * max(into_next - self.laid - len(sighting.cards), self.laid + 1 - into_next, 0)
         if at == turned or at == turned + self.step:
             unseen = int(sighting.inferred and at != turned)
-            return unseen * sighting.miss + stock_there * (at == size), at, False, unseen, at
+            return skipped + unseen * sighting.miss + stock_there * (at == size), at, False, unseen, at
         one_draw = at == turned - self.step and sighting.weight >= LONG
         ways: list[Way] = [(_PUT_BACK * (1 if one_draw else 2), at, False, 0, at)] if at < turned else []
         # A lifted card is soon played or put down again, and then the sighting is dropped from the log.
         if 0 < turned - at < 3 and at and sighting.weight < (LASTING if last else STEADY) and sighting.miss == WATCHED:
             held = IN_HAND * (turned - at) * (3 if not last else 2 if sighting.weight >= LONG else 1)
             ways.append((held + stock_there * (turned == size), turned, False, 0, at))
-        into_next = at - turned if turned < size else at
         if 0 < into_next < self.step and at < size and sighting.weight < LONG and sighting.miss == WATCHED:
-            ways.append((0 if self.singly else _BEING_LAID, turned, False, 0, at))
+            ways.append((skipped if self.singly else _BEING_LAID, turned, False, 0, at))
         whole = hop(turned, at, size, self.step)
         miscounted = -((turned - at - size * (at < turned)) // self.step), at < turned
         for (turns, recycled), slip in ((miscounted, MISCOUNT), *([(whole, 0)] if whole else ())):

@@ -37,6 +37,8 @@ class WasteWatch:
             # A hand may be over it. Only a stock that should be spent, or a long wait, makes it a recycle at once.
             gone = look.photo or weight >= LASTING or not position.stock
             weight = STEADY * (1 if gone else 0.9 if weight >= LONG else 0.7)
+        elif weight >= STEADY and position.waste and not position.stock and whole and not look.photo:
+            weight = BRIEF  # the stock may be in the player's hand; the next card tells
         else:
             return None
         last, self._last = self._last, (cards, weight, stock)

@@ -126,7 +126,7 @@ class Watch:
         plain = len(story.moves) <= 1 and not story.odd and story.at_hand(position)
         unread = any(isinstance(face, Unread) for face in evidence.layout.faces)
         unclear = not plain and (unread or evidence.missing(story.position) or evidence.misplaced(story.position))
-        in_the_air = any(self._look.weights.get(move.card, inf) <= GLIMPSED for move in story.moves)
+        in_the_air = any(self._look.weights.get(card, inf) <= GLIMPSED for card in story.cards)
         if not patient and (unclear or in_the_air):
             self._searched = None  # what cannot be seen just now may tell another story
             return True
