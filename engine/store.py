@@ -114,6 +114,9 @@ class Store:
                     (key, entry.place.value, time.time()),
                 )
             _write(db, key, entry, first)
+            if entry.place is Place.TABLE and is_over(entry.game) and (twin := _twin(db, key)):
+                db.execute("DELETE FROM games WHERE key = ?", (key,))
+                key = twin
         entry.key, entry.saved, entry.replaced = key, entry.game.revision, False
 
     def delete(self, key: str) -> None:
@@ -223,6 +226,20 @@ def _check(db: sqlite3.Connection) -> None:
 def _is_damage(error: sqlite3.Error) -> bool:
     """A full disk, a lock and the like raise subclasses; only a corrupt file raises this class itself."""
     return type(error) is sqlite3.DatabaseError
+
+
+def _twin(db: sqlite3.Connection, key: str) -> str | None:
+    """Another game with the same events at the same times, as when a recording is followed again."""
+
+    def events(game: str) -> list[str]:
+        return db.execute("SELECT text FROM events WHERE game = ? ORDER BY number", (game,)).fetchall()
+
+    alike = db.execute(
+        "SELECT other.key FROM games AS own JOIN games AS other USING (place, rules, start, revision)"
+        " WHERE own.key = ? AND other.key != own.key",
+        (key,),
+    ).fetchall()
+    return next((other for (other,) in alike if events(other) == events(key)), None)
 
 
 def _write(db: sqlite3.Connection, key: str, entry: Entry, first: int) -> None:

@@ -73,9 +73,6 @@ class Spread:
     def spot_at(self, point: QPointF) -> Spot | None:
         return next((spot for spot in reversed(self.spots) if spot.box.contains(point)), None)
 
-    def spot_of(self, slot: Slot) -> Spot | None:
-        return next((spot for spot in self.spots if spot.slot is slot), None)
-
     def zones(self) -> dict[int, QRectF]:
         """Where a card may be let go, for each pile that takes one."""
         zones = {index: self.bases[index].adjusted(0, 0, 0, 20 * self.unit) for index in range(COLUMNS)}

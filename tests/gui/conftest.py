@@ -180,7 +180,7 @@ class Player:
         """On the strip of a card such as "AC", or on a pile."""
         spread = self.board.spread
         if isinstance(what, str):
-            box = spread.spot_of(Card.parse(what)).box
+            box = next(spot.box for spot in spread.spots if spot.slot is Card.parse(what))
             return QPoint(round(box.center().x()), round(box.top()) + 5)
         return (spread.bases | {7: spread.homes[0]})[what].center().toPoint()
 

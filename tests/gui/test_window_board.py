@@ -237,6 +237,7 @@ def test_the_real_advisor_gives_hints_and_deals(launch):
     days = (datetime.date.today() - datetime.timedelta(days) for days in (0, 1))  # midnight may have passed
     daily = player.game.deal
     assert any(daily == Position.deal(deals.daily(day, Rules())) for day in days)
-    assert player.session.hint.move == DRAW or player.board.spread.spot_of(player.session.hint.move.card).free
+    move = player.session.hint.move
+    assert move == DRAW or any(spot.free for spot in player.board.spread.spots if spot.slot is move.card)
     player.choose("Play a winnable deal")
     player.until(lambda: player.game.deal != daily)

@@ -197,3 +197,16 @@ def test_a_game_that_cannot_be_replayed_is_reported_and_kept(store):
     with pytest.raises(StoreError, match="cannot be replayed"):
         store.load(entry.key)
     assert len(store.summaries(Place.SCREEN)) == 1
+
+
+def test_a_recording_that_is_followed_twice_counts_once(store):
+    def follow(last_clock):
+        entry = Entry(screen_entry(5).game, Place.TABLE)
+        store.save(entry)
+        entry.game.apply(Played(DRAW, last_clock))
+        entry.game.apply(Ended())
+        store.save(entry)
+        return entry.key
+
+    assert follow(20) == follow(20) != follow(21)
+    assert len(store.summaries(Place.TABLE)) == 2
