@@ -27,6 +27,8 @@ _POSITIONS_PER_SECOND = 2_000_000  # the solver's budget: what a slow machine ma
 _ALTERNATIVES = 3
 _FEW_UNSEEN, _FEW_POSITIONS = 4, 2_000  # each order of so few cards can be solved, to prove a game lost
 _SLIM = 0.001  # only a proof gives a chance nearer to 0 or 1
+# Fitted to the advisor's own games. The odds are by whether the passes are unlimited.
+_SHARPER, _BETTER_ODDS = 1.07, {True: 1.11, False: 1.33}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +77,7 @@ class Advisor:
         if position.faults() or position.misfits() or len(_blanks(position)) > 1:
             return None
         if _blanks(position):
-            return _unproved(self._race(position, rules, THINK).chance())
+            return _stated(self._race(position, rules, THINK).chance(), rules)
         decision = self._plan.get((position, rules)) or self._decide(position, rules, THINK)
         return decision.chance if decision else None
 
@@ -146,7 +148,7 @@ class Advisor:
                 moves, after = realise(position, (move for move in line.moves if move < LOOK), rules)
                 if line.moves and line.moves[-1] >= LOOK:
                     moves += turn_until(after, (position.waste + position.stock)[line.moves[-1] - LOOK], rules)[0]
-                yield Choice(tuple(moves), _unproved(line.chance))
+                yield Choice(tuple(moves), _stated(line.chance, rules))
 
 
 def _in_words(position: Position, rules: Rules, decision: _Decision) -> Hint:
@@ -163,8 +165,11 @@ def _in_words(position: Position, rules: Rules, decision: _Decision) -> Hint:
     return replace(words.plan_hint(position, plan, rules), win_chance=chance, alternatives=decision.alternatives)
 
 
-def _unproved(chance: float) -> float:
-    return min(max(chance, _SLIM), 1 - _SLIM)
+def _stated(chance: float, rules: Rules) -> float:
+    """The network's chance is that of a player with no play-outs, who wins less often than the advisor."""
+    chance = min(max(chance, 0.0), 1.0)
+    wins, losses = _BETTER_ODDS[rules.passes is None] * chance**_SHARPER, (1 - chance) ** _SHARPER
+    return min(max(float(wins / (wins + losses)), _SLIM), 1 - _SLIM)
 
 
 def _deduced(position: Position) -> Position:
