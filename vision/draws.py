@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from math import inf
 
@@ -33,11 +34,10 @@ class Draws:
         self.forbidden_recycle = False  # the waste has just been turned over with no pass left
         self._fixed = len(self._game.steps)
 
-    def resume(self) -> None:
-        """As `restart`, but the sightings are kept if the change left stock and waste alone."""
-        position, now = self._game.position, self.talon.now
-        same = (faces_of(position), _progress(position)) == (tuple(now.cards), (now.pass_number, now.turned))
-        self.restart(self.talon if same else None)
+    def resume(self, earlier: Iterable[Talon]) -> None:
+        """As `restart`, but with the sightings if they, or those of an earlier time, still lead to the position."""
+        fitting = (talon.fitted_to(self._game.position) for talon in (self.talon, *earlier))
+        self.restart(next(filter(None, fitting), None))
 
     def hear(self, sighting: Sighting, clock: float) -> None:
         position = self._game.position

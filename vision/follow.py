@@ -95,7 +95,7 @@ class Follower:
             recheck = np.inf if content else _RECHECKS_S[min(self._rechecks, len(_RECHECKS_S) - 1)]
             if waited >= (recheck if not changed else _WHILE_BUSY_S if self._busy else _READ_EVERY_S):
                 self._read, self._read_at, self._rechecks = thumbnail, time, 0 if changed else self._rechecks + 1
-                self._take(self._look_again(frame, time), time)
+                self._take(self._look_again(frame, time), time, changed)
             elif changed or not self._rechecks:  # one reading must not pass for two that agree
                 return self._update()
         before = self.game
@@ -149,10 +149,11 @@ class Follower:
             self._viewpoint = reading.viewpoint
         return reading
 
-    def _take(self, reading: Reading, time: float | None) -> None:
+    def _take(self, reading: Reading, time: float | None, changed: bool = True) -> None:
         for game, correction in self._corrections:
             reading = overruled(reading, correction, game.position) if game and not game.ended else reading
         layout, moving = self._spots.look(reading, photo=time is None)
+        moving = moving if changed else set()  # in one picture, a card only seems to move
         confidence = {found.face: found.confidence for found in reading.detections if isinstance(found.face, Card)}
         covered = {doubt.pile for doubt in reading.doubts if doubt.pile is not None}
         self._reading, self._view = reading, View(layout, time, confidence, moving, covered, reading.sure)

@@ -76,8 +76,8 @@ class History:
 
     def restart(self) -> None:
         """The game was changed by other means, so what came before stands."""
+        self.draws.resume(entry.talon for entry in reversed(self._entries))
         self._entries.clear()
-        self.draws.resume()
 
     def roots(self, evidence: Evidence, clock: float) -> Iterator[Story]:
         """The position, and then each earlier one that is nearer to the view, as take-backs."""
@@ -135,11 +135,11 @@ class History:
         guessed = {move.card for entry in self._entries if entry.story.odd for move in entry.story.moves}
         return story.odd or story.blind(self._game.position) or any(move.card in guessed for move in story.moves)
 
-    def rewrite(self, evidence: Evidence, cost: float, clock: float) -> bool:
-        """Explain the last views and this one afresh. If that beats adding this one at `cost`, rewrite the game."""
+    def rewrite(self, evidence: Evidence, rival: Story, clock: float) -> bool:
+        """Explain the last views and this one afresh. If that beats adding the `rival`, rewrite the game."""
         entries = self._entries
         line = self._best_line(evidence, clock) if entries else None
-        if not line or line.cost >= cost + sum(entry.story.cost for entry in entries) - _BETTER:
+        if not line or line.cost >= rival.cost + sum(entry.story.cost for entry in entries) - _BETTER:
             return False
         if evidence.firm(evidence.misplaced(line.position)):
             return False
@@ -147,6 +147,8 @@ class History:
         pairs = list(dropwhile(lambda pair: pair[0].acts == pair[1].story.acts, zip(stories, entries, strict=True)))
         if pairs:
             self._rewind(len(entries) - len(pairs))
+        elif any(isinstance(act, Undone) for act in rival.acts):  # a line knows no take-backs, only moves back
+            return False
         for story, entry in pairs:
             self.write(story, entry.evidence, entry.clock)
             for sighting, time in entry.sightings:

@@ -28,11 +28,12 @@ class Spots:
         self._cards: dict[Card, Detection] = {}
         self._resting: list[Card] = []
         self._waste: Array | None = None
+        self._fan: Array | None = None  # the first card of a fanned waste
         self._homes: dict[int, tuple[int, Array]] = {}  # by suit, each with its height
 
     def forget(self) -> None:
         """The next deal may be laid out in another way."""
-        self._waste, self._homes = None, {}
+        self._waste, self._fan, self._homes = None, None, {}
 
     def look(self, reading: Reading, photo: bool = False) -> tuple[Layout | None, set[Card]]:
         """The layout with the waste and the foundations in their known places, and the cards that are being carried."""
@@ -55,18 +56,23 @@ class Spots:
         for card in self._resting:
             if layout.waste[-1:] == position.waste[-1:] == (card,):
                 self._waste = _centre(self._cards[card])
-            elif card in layout.foundations and card in position.foundations and not self._at(card, self._waste):
+                if len(layout.waste) > 1 and isinstance(first := layout.waste[0], Card) and first in self._resting:
+                    self._fan = _centre(self._cards[first])
+            elif card in layout.foundations and card in position.foundations and not self._on_the_waste(card):
                 self._homes[card.suit] = card.rank, _centre(self._cards[card])
 
     def _carry(self, motion: Array | None) -> None:
         if motion is None:
             self.forget()
             return
-        self._waste = None if self._waste is None else motion @ np.append(self._waste, 1)
+        self._waste, self._fan = (None if at is None else motion @ np.append(at, 1) for at in (self._waste, self._fan))
         self._homes = {suit: (rank, motion @ np.append(spot, 1)) for suit, (rank, spot) in self._homes.items()}
 
     def _at(self, card: Card, spot: Array | None) -> bool:
         return spot is not None and _apart(self._cards[card], spot) < _SAME_SPOT
+
+    def _on_the_waste(self, card: Card) -> bool:
+        return self._at(card, self._waste) or self._at(card, self._fan)
 
     def _at_home(self, card: Card) -> bool:
         height, spot = self._homes.get(card.suit, (0, None))
@@ -79,15 +85,15 @@ class Spots:
             # Late in a game the foundations are the longest row, and pass for the columns. Nothing else then holds.
             tops = {card.suit: card for card in sorted(at_home, key=lambda card: card.rank)}
             layout = replace(layout, columns=(ColumnView(),) * COLUMNS)
-            waste = tuple(card for card in self._cards if self._at(card, self._waste))[:1]
+            waste = tuple(card for card in self._cards if self._on_the_waste(card))[:1]
             homes = tuple(tops.values())
-        if waste and isinstance(top := waste[-1], Card) and not self._at(top, self._waste):
+        if waste and isinstance(top := waste[-1], Card) and not self._on_the_waste(top):
             new_foundation = top.rank == ACE and len(waste) == 1 and self._waste is not None
             if new_foundation or top in at_home:
                 waste, homes = (), (*homes, top)
-        misplaced = not any(isinstance(face, Card) and self._at(face, self._waste) for face in waste)
+        misplaced = not any(isinstance(face, Card) and self._on_the_waste(face) for face in waste)
         for card, found in self._cards.items():
-            if misplaced and found.pile in (HOME, None) and self._at(card, self._waste):
+            if misplaced and found.pile in (HOME, None) and self._on_the_waste(card):
                 waste, homes = (card,), tuple(face for face in homes if face is not card)
         return replace(layout, waste=waste, foundations=homes)
 

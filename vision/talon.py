@@ -17,11 +17,11 @@ from cardsight.engine.rules import Rules
 from cardsight.vision.settle import LONG, STEADY
 from cardsight.vision.turning import BRIEF, MISCOUNT, Order, Replay, Sighting
 
-_EDIT, _SINGLY, _OTHER_STEP, _FORGET = 0.25, 2.5, 5.0, 7.0
+_EDIT, _SINGLY, _OTHER_STEP, _FORGET = 0.25, 2.0, 5.0, 7.0
 _SURPRISE = 0.7  # new sightings that cost more set off a search for a better order
 _BIG_SURPRISE = 1.7  # and for another way of drawing
 _BEAM, _PLACES = 80, 3
-_LONGEST_LOG = 120
+_FIRST_PASS, _LONGEST_LOG = 25, 120  # sightings
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class Talon:
 
     def heard(self, sighting: Sighting) -> tuple[Talon, bool]:
         """With one more sighting, and whether the order had to be forgotten for it."""
+        if self.log and sighting.lifted_from(self.log[-1]):
+            return self, False
         talon = self._from(len(self.log) - 1, forget=False) if len(self.log) > _LONGEST_LOG else self
         talon = talon._before(sighting)
         if talon.log and not (last := talon.log[-1]).played and last.cards[-1:] == sighting.cards[-1:]:
@@ -58,7 +60,7 @@ class Talon:
             )
         talon = talon._with_room_for(sighting)
         talon = replace(talon, order=tuple(talon.now.order), log=(*talon.log, sighting))
-        if sighting.weight < STEADY or talon.now.cost - talon.accepted <= _SURPRISE:
+        if sighting.weight <= BRIEF or talon.now.cost - talon.accepted <= _SURPRISE:
             return talon, False
         accepted, talon = talon.accepted, talon._mended()
         if talon.now.cost - accepted >= MISCOUNT:
@@ -67,6 +69,16 @@ class Talon:
                 if before.now.cost + _FORGET + fresh.now.cost < talon.now.cost:
                     return fresh, True
         return replace(talon, accepted=talon.now.cost), False
+
+    def fitted_to(self, position: Position) -> Talon | None:
+        """With the faces that the position adds; None if the sightings do not lead to it."""
+        now, faces = self.now, faces_of(position)
+        if (now.pass_number, now.turned, len(now.cards)) != (position.pass_number, len(position.waste), len(faces)):
+            return None
+        if any(card not in (None, face) for card, face in zip(now.cards, faces, strict=True)):
+            return None
+        named = dict(zip(now.slots, faces, strict=True))
+        return replace(self, order=tuple(named.get(slot, card) for slot, card in enumerate(now.order)))
 
     def without(self, card: Card) -> Talon:
         """The card was never in the talon: whatever was taken for it was misread."""
@@ -115,7 +127,7 @@ class Talon:
     def _mended(self) -> Talon:
         """Take the best single change for as long as one makes the sightings less surprising."""
         habits = [(self.step, self.singly)]
-        if self.now.cost - self.accepted >= _BIG_SURPRISE:
+        if self.now.cost - self.accepted >= _BIG_SURPRISE or (self.log[-1].hasty and len(self.log) < _FIRST_PASS):
             habits = [(1, False), (3, False), *[(3, True)] * (self.rules.draw == 3)]
         blank = _blanked(self.order, {card for seen in self.log for card in seen.cards})
         afresh = (replace(self, step=step, singly=singly, order=blank) for step, singly in habits)

@@ -18,6 +18,8 @@ MISCOUNT = 3.5
 _RECYCLE, _NO_PASS_LEFT, _PUT_BACK = 0.3, 2.0, 2.8
 _BEING_LAID = 0.9  # the first or second card of a three shows, at a table where that is not the habit
 _LAID_UNSEEN = 0.35  # one does not, where it is
+_HASTY = 0.45  # a draw; where threes are laid singly, only the first card counts, and thrice
+_UNFINISHED = 1.5  # a three seemed to be half laid, and its last card never came
 _UNTIDY, _WRONG_BENEATH, _STOCK_THERE = 0.3, 1.0, 2.5
 
 
@@ -28,10 +30,17 @@ class Sighting:
     miss: float = WATCHED  # the cost of each unseen draw since the last sighting
     stock: bool = False  # whether one was in view
     inferred: bool = False  # the card never showed on the waste, but was played from there
+    in_hand: bool = True  # the card that was playable before may be lifted or covered
+    hasty: bool = False  # it came too soon after the card before for a draw of three
 
     @property
     def played(self) -> bool:
         return self.weight == inf
+
+    def lifted_from(self, fan: Sighting) -> bool:
+        """Whether it is that fan with its playable card in the hand, which says nothing new."""
+        rest = bool(self.cards) and self.cards in (fan.cards[:-1], fan.cards[:-2])
+        return rest and not fan.played and self.in_hand and self.weight < LASTING and self.miss == WATCHED
 
 
 # Its cost, the size of the waste after it, whether it takes a recycle, its unseen turns, and the card's place from 1.
@@ -87,6 +96,7 @@ class Replay:
             self.unseen, self.put_back = 0, False
             return
         self.doubted, self.unseen, self.put_back = 0, unseen, to < self.turned and not recycled
+        cost += sighting.hasty * _HASTY * (3 * (not self.laid) if self.singly else 1)
         into_next = self._into_next(at)
         self.turned, self.laid = to, into_next if to == self.turned and 0 < into_next < self.step else 0
         self.pass_number += recycled
@@ -107,23 +117,28 @@ class Replay:
 
     def _way(self, sighting: Sighting, at: int, last: bool) -> Way:
         turned, size, stock_there = self.turned, len(self.cards), _STOCK_THERE * sighting.stock
-        into_next, skipped = self._into_next(at), 0.0
+        into_next, amiss = self._into_next(at), 0.0
         if self.singly and at != turned:
-            skipped = _LAID_UNSEEN * max(into_next - self.laid - len(sighting.cards), self.laid + 1 - into_next, 0)
+            amiss = _LAID_UNSEEN * max(into_next - self.laid - len(sighting.cards), self.laid + 1 - into_next, 0)
+        elif self.laid and not self.laid < into_next <= self.step:
+            amiss = _UNFINISHED
         if at == turned or at == turned + self.step:
             unseen = int(sighting.inferred and at != turned)
-            return skipped + unseen * sighting.miss + stock_there * (at == size), at, False, unseen, at
+            return amiss + unseen * sighting.miss + stock_there * (at == size), at, False, unseen, at
         one_draw = at == turned - self.step and sighting.weight >= LONG
         ways: list[Way] = [(_PUT_BACK * (1 if one_draw else 2), at, False, 0, at)] if at < turned else []
         # A lifted card is soon played or put down again, and then the sighting is dropped from the log.
-        if 0 < turned - at < 3 and at and sighting.weight < (LASTING if last else STEADY) and sighting.miss == WATCHED:
+        fleeting = sighting.weight < (LASTING if last and sighting.in_hand else STEADY)
+        if 0 < turned - at < 3 and at and fleeting and sighting.miss == WATCHED:
             held = IN_HAND * (turned - at) * (3 if not last else 2 if sighting.weight >= LONG else 1)
-            ways.append((held + stock_there * (turned == size), turned, False, 0, at))
+            ways.append((held + _UNFINISHED * bool(self.laid) + stock_there * (turned == size), turned, False, 0, at))
         if 0 < into_next < self.step and at < size and sighting.weight < LONG and sighting.miss == WATCHED:
-            ways.append((skipped if self.singly else _BEING_LAID, turned, False, 0, at))
+            ways.append((amiss + _BEING_LAID * (not self.singly), turned, False, 0, at))
         whole = hop(turned, at, size, self.step)
-        miscounted = -((turned - at - size * (at < turned)) // self.step), at < turned
-        for (turns, recycled), slip in ((miscounted, MISCOUNT), *([(whole, 0)] if whole else ())):
+        # A three that seemed half laid was the short one, and has been paid for in part.
+        ahead = at - turned - self.laid if at > turned else at + size - turned + 1
+        miscounted, price = (round(ahead / self.step), at < turned), MISCOUNT - _BEING_LAID * bool(self.laid)
+        for (turns, recycled), slip in ((miscounted, price), *([(whole, 0)] if whole else ())):
             unseen = max(0, turns - (not sighting.inferred))
             cost = slip + unseen * sighting.miss + stock_there * (at == size)
             cost += recycled * (_RECYCLE + _NO_PASS_LEFT * (self.pass_number == self.passes))

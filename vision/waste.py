@@ -11,6 +11,7 @@ from cardsight.vision.settle import CLEAR, LASTING, LONG, STEADY, Look
 from cardsight.vision.turning import BRIEF, UNWATCHED, WATCHED, Sighting
 
 _BLIND_S = 2.0  # out of view for so long, it may have had any number of draws
+_HASTY_S = 0.45
 _SUSPECT = 1.1 * BRIEF  # read steadily, but perhaps only because the playable card was lifted
 
 
@@ -19,6 +20,8 @@ class WasteWatch:
         self._rules, self._shown_at = rules, now
         self._last: object = None
         self._forgotten = 0
+        self._top: tuple[tuple[Card, ...], float] = (), now  # with the time when it first showed
+        self._hasty = False
 
     def look_afresh(self) -> None:
         self._last = None
@@ -30,19 +33,28 @@ class WasteWatch:
         weight = look.weights.get(cards[-1] if cards else None, 0)
         watched = not look.photo and (not position.waste or look.now - self._shown_at < _BLIND_S)
         self._shown_at = look.now if cards or not position.waste else self._shown_at
+        if cards[-1:] not in ((), self._top[0]):
+            self._hasty = not look.photo and self._rules.draw == 3 and look.now - self._top[1] < _HASTY_S
+            self._top = cards[-1:], look.now
         if cards:
             brief = weight < LONG and (WASTE in look.view.covered or self._lay_beneath(position, cards))
             weight = max(weight, STEADY) if look.photo else max(BRIEF, min(weight, _SUSPECT) if brief else weight)
         elif layout.stock and weight >= STEADY and position.waste:
             # A hand may be over it. Only a stock that should be spent, or a long wait, makes it a recycle at once.
             gone = look.photo or weight >= LASTING or not position.stock
-            weight = STEADY * (1 if gone else 0.9 if weight >= LONG else 0.7)
+            weight = STEADY * (1 if gone else 0.9 if weight >= LONG else 0.4)
         elif weight >= STEADY and position.waste and not position.stock and whole and not look.photo:
             weight = BRIEF  # the stock may be in the player's hand; the next card tells
         else:
             return None
-        last, self._last = self._last, (cards, weight, stock)
-        return None if self._last == last else Sighting(cards, weight, WATCHED if watched else UNWATCHED, stock)
+        if self._last == (cards, weight, stock):
+            return None
+        self._last = cards, weight, stock
+        elsewhere = not look.weights.keys().isdisjoint(position.waste[-1:])
+        in_hand = weight < LONG or elsewhere or WASTE in look.view.covered or self._playable(position)
+        return Sighting(
+            cards, weight, WATCHED if watched else UNWATCHED, stock, in_hand=in_hand, hasty=self._hasty and bool(cards)
+        )
 
     def note(self, look: Look, draws: Draws) -> str:
         """What the player should know; empty if nothing."""
@@ -61,8 +73,10 @@ class WasteWatch:
         """Whether a new card may only have been uncovered by lifting the playable one, to play it."""
         if len(cards) > 1 or len(position.waste) < 2 or isinstance(position.waste[-2], Card):
             return False
-        playable = any(move.card is position.waste[-1] for move in legal_moves(position, self._rules))
-        return playable and cards[0] not in position.waste + position.stock
+        return self._playable(position) and cards[0] not in position.waste + position.stock
+
+    def _playable(self, position: Position) -> bool:
+        return any(move.card in position.waste[-1:] for move in legal_moves(position, self._rules))
 
 
 def _legible(look: Look) -> tuple[Card, ...]:

@@ -22,7 +22,7 @@ from cardsight.vision.waste import WasteWatch
 _NODES, _PATIENT_NODES, _PHOTO_NODES = 60, 150, 3000
 _WELL_SEEN, _MOST_SUPPORT = 1.5, 3.0  # seconds or photos for which a card has shown in its place
 _COUNTS_REMEMBERED = 20
-_NOTE_S = 4.0
+_NOTE_S, _DRAW_TO_PLAY_S = 4.0, 1.5
 _TWO_WAYS = "some moves were not seen, and they can be explained in ways that score differently"
 
 
@@ -101,8 +101,8 @@ class Watch:
     def _clock_for(self, cards: Iterable[Card | None]) -> float:
         """The game's clock when the last of these cards came to rest. The first move starts it."""
         then = self._seconds - min((self._look.ages[card] for card in cards if card in self._look.ages), default=0)
-        if not self._started:
-            self._origin = then
+        if not self._started:  # a draw that was only glimpsed may have come just before
+            self._origin = max(self._origin, then - _DRAW_TO_PLAY_S) if self._history.draws.talon.log else then
         return max(0.0, round(then - self._origin, 3))
 
     def _explain(self, evidence: Evidence) -> bool:
@@ -132,12 +132,13 @@ class Watch:
             return True
         left = unexplained(story.position, evidence)
         suspect = (patient and bool(left)) or self._history.may_mislead(story)
-        if suspect and self._history.rewrite(evidence, story.cost, clock):
+        if suspect and self._history.rewrite(evidence, story, clock):
             self._waste.look_afresh()
         elif story.acts and _credible(story, left, evidence):
             played_on = held and held.illegal == story.illegal and len(story.moves) > len(held.moves)
             if story.illegal and not played_on:
                 self._held = story
+                self._support |= dict.fromkeys(filter(None, story.cards), _MOST_SUPPORT)  # it was read in two places
             else:
                 self._commit(stories, evidence)
         return False
