@@ -16,6 +16,7 @@ BRIEF = STEADY / 2  # such a sighting is logged, but waits for a steady one befo
 IN_HAND = 0.5  # the playable card is lifted or covered, so that one beneath it shows
 MISCOUNT = 3.5
 _RECYCLE, _NO_PASS_LEFT, _PUT_BACK = 0.3, 2.0, 2.8
+_LONG_UNSEEN = 1.5  # three turns in a row round the end of a pass: likelier, the order is not as it is believed
 _BEING_LAID = 0.9  # the first or second card of a three shows, at a table where that is not the habit
 _LAID_UNSEEN = 0.35  # one does not, where it is
 _HASTY = 0.45  # a draw; where threes are laid singly, only the first card counts, and thrice
@@ -141,6 +142,7 @@ class Replay:
         for (turns, recycled), slip in ((miscounted, price), *([(whole, 0)] if whole else ())):
             unseen = max(0, turns - (not sighting.inferred))
             cost = slip + unseen * sighting.miss + stock_there * (at == size)
+            cost += _LONG_UNSEEN * (recycled and unseen > 2 and sighting.miss == WATCHED)
             cost += recycled * (_RECYCLE + _NO_PASS_LEFT * (self.pass_number == self.passes))
             ways.append((cost, at, recycled, unseen, at))
         return min(ways)

@@ -1,4 +1,4 @@
-"""Turns the locator's body to 8-bit integers, which about halves its time. Its output layers stay as floats."""
+"""Turns a network's body to 8-bit integers, which about halves its time. Its output layers stay as floats."""
 
 from __future__ import annotations
 
@@ -8,26 +8,25 @@ from pathlib import Path
 import onnx
 from onnxruntime.quantization import QuantType, quantize_static
 
-from cardsight.vision.locator import locator_input
 from cardsight.vision.patches import Array
 
 
 class _Examples:
-    def __init__(self, pictures: Iterable[Array]) -> None:
-        self._batches = ({"images": locator_input(picture)} for picture in pictures)
+    def __init__(self, batches: Iterable[Array]) -> None:
+        self._batches = ({"images": batch} for batch in batches)
 
     def get_next(self) -> dict[str, Array] | None:
         return next(self._batches, None)
 
 
-def quantise(path: Path, pictures: Iterable[Array]) -> None:
-    """The `pictures` show the range of each layer's values."""
+def quantise(path: Path, batches: Iterable[Array]) -> None:
+    """The `batches` show the range of each layer's values."""
     graph = onnx.load(path)
     head = graph.graph.node[-1].name.split("/")[1]
     quantize_static(
         graph,
         path,
-        _Examples(pictures),
+        _Examples(batches),
         per_channel=True,
         reduce_range=True,  # processors without VNNI overflow on weights of the full 8 bits
         activation_type=QuantType.QUInt8,
