@@ -86,7 +86,8 @@ class Follower:
         if time is None:
             self._take(self._look(frame, None), time)
         else:
-            if is_black(frame.picture):  # a covered lens must not pass for a cleared table
+            # A covered lens must not pass for a cleared table, unless the cards were gone before it went black.
+            if is_black(frame.picture) and (self._view.layout or not self._known):
                 return self._update(Concern(Status.UNSURE, "The picture is black."))
             thumbnail = _thumbnail(frame.picture)
             self._busy, self._last = _differs(thumbnail, self._last), thumbnail

@@ -27,8 +27,8 @@ _POSITIONS_PER_SECOND = 2_000_000  # the solver's budget: what a slow machine ma
 _ALTERNATIVES = 3
 _FEW_UNSEEN, _FEW_POSITIONS = 4, 2_000  # each order of so few cards can be solved, to prove a game lost
 _SLIM = 0.001  # only a proof gives a chance nearer to 0 or 1
-# Fitted to the advisor's own games. The odds are by whether the passes are unlimited.
-_SHARPER, _BETTER_ODDS = 1.07, {True: 1.11, False: 1.33}
+# Fitted to the advisor's own games. The odds are by the draw, and by whether the passes are unlimited.
+_SHARPER, _BETTER_ODDS = 1.07, {(3, True): 1.05, (1, True): 1.11, (3, False): 1.17, (1, False): 1.0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,7 +168,7 @@ def _in_words(position: Position, rules: Rules, decision: _Decision) -> Hint:
 def _stated(chance: float, rules: Rules) -> float:
     """The network's chance is that of a player with no play-outs, who wins less often than the advisor."""
     chance = min(max(chance, 0.0), 1.0)
-    wins, losses = _BETTER_ODDS[rules.passes is None] * chance**_SHARPER, (1 - chance) ** _SHARPER
+    wins, losses = _BETTER_ODDS[rules.draw, rules.passes is None] * chance**_SHARPER, (1 - chance) ** _SHARPER
     return min(max(float(wins / (wins + losses)), _SLIM), 1 - _SLIM)
 
 

@@ -19,7 +19,7 @@ from cardsight.engine.solver.jit import Array, Record
 from cardsight.engine.solver.state import PLACES, UNKNOWN
 from cardsight.models.training.advisor_selfplay import EXAMPLE, LESSON, RIVALS, TALLY, learn, play_game
 
-GAMES = {"draw3": 180_000, "draw1": 60_000, "draw3-limited": 120_000, "draw1-limited": 150_000}
+GAMES = {"draw3": 480_000, "draw1": 360_000, "draw3-limited": 120_000, "draw1-limited": 450_000}
 _BATCH = 20  # games between two rounds of learning
 _LESSONS = 70 * _BATCH  # a game has at most 45 sights, and 24 more if the stock is forgotten
 _REPORTS = 20

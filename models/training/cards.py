@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("--artwork", type=Path, default=Path("runs/artwork"), help="gathered here if it is not there")
     parser.add_argument("--out", type=Path, default=Path("runs/models"))
     parser.add_argument("--start", type=Path, help="a weights.pt to go on from")
-    parser.add_argument("--steps", type=int, default=20_000)
+    parser.add_argument("--steps", type=int, default=50_000)
     parser.add_argument("--rates", type=float, nargs=2, default=(3e-3, 0.0), metavar=("FIRST", "LAST"))
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
