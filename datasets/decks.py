@@ -185,9 +185,10 @@ def house_deck(height: int = 420) -> Deck:
 
 def random_design(rng: Rng, art: Artwork, aspect: float) -> Design:
     jumbo = rng.random() < 0.2
-    rank_height = rng.uniform(0.14, 0.22) if jumbo else rng.uniform(0.065, 0.14)
-    suit_height = rank_height * rng.uniform(0.42, 1.05)
-    rank_width = rank_height * rng.uniform(0.42, 1.05)
+    rank_height = rng.uniform(0.14, 0.22) if jumbo else rng.uniform(0.065, 0.16)
+    suit_height = rank_height * rng.uniform(0.4, 1.05)
+    rank_width = rank_height * log_uniform(rng, 0.34, 1.05)
+    suit_height = min(suit_height, 1.4 * rank_width)
     x = max(rank_width * 0.6, suit_height * 0.45) + rng.uniform(0.002, 0.038)
     rank_y = rank_height / 2 + rng.uniform(0.01, 0.06)
     suit_y = rank_y + (rank_height + suit_height) / 2 + rank_height * rng.uniform(0.05, 0.3)
@@ -196,7 +197,7 @@ def random_design(rng: Rng, art: Artwork, aspect: float) -> Design:
     across = max(pip_height * 0.55, aspect / 2 - clear - pip_height * rng.uniform(0.35, 0.65))
     alphabet = "english" if rng.random() < 0.7 else pick(rng, [*ALPHABETS, "german"])
     fonts = [font for font in art.fonts if all(letter in font for letter in ALPHABETS[alphabet])]
-    use_font = bool(fonts) and (alphabet != "english" or rng.random() < 0.5)
+    use_font = bool(fonts) and (alphabet != "english" or rng.random() < 0.65)
     black, red = any_colour(rng, 10, 55), (rng.uniform(15, 80), rng.uniform(15, 75), rng.uniform(165, 245))
     if rng.random() < 0.15:  # faded or cheap ink
         black, red = any_colour(rng, 55, 100), (rng.uniform(50, 130), rng.uniform(70, 130), rng.uniform(225, 255))
@@ -224,7 +225,7 @@ def random_design(rng: Rng, art: Artwork, aspect: float) -> Design:
         pip_height=pip_height,
         ace_height=rng.uniform(0.15, 0.5),
         large_aces=rng.random() < 0.3,
-        pip_reach=(across, rng.uniform(0.17, 0.26) if jumbo else rng.uniform(0.27, 0.41 - pip_height * 0.3)),
+        pip_reach=(across, rng.uniform(0.17, 0.26) if jumbo else rng.uniform(0.27, 0.42 - pip_height * 0.3)),
         court_margin=figure_margin,
         court_frame=rng.random() < 0.6,
         frame_ink=pick(rng, ((120, 84, 60), black)),

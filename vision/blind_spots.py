@@ -12,6 +12,9 @@ from cardsight.vision.reading import Doubt
 from cardsight.vision.scene import Scene
 
 _PATCH = np.add.outer(np.linspace(-0.2, 0.2, 5), 1j * np.linspace(-0.2, 0.2, 5)).ravel()
+_SLACK = 0.15  # in card heights, by which a column may lie off its place
+_GAUDY = 1.4  # how unlike the table a sleeve must be; what lies on a place need only pass 1
+_MARKED = 0.45  # of a lane
 _ROW_ABOVE = -1.3j  # from the heads of the columns to the usual row of the other piles
 
 
@@ -19,7 +22,7 @@ def find_blind_spots(scene: Scene) -> Iterator[Doubt]:
     seating, seat = scene.seating, scene.seating.seat
     empty = {index: seating.place(index) * seat for index in range(COLUMNS) if index not in seating.columns}
     for index, point in empty.items():
-        if not scene.in_view(point):
+        if not (scene.in_view(point - _SLACK) and scene.in_view(point + _SLACK)):
             yield scene.doubt(f"Column {index + 1} is out of view; move the camera back.", index, point)
     for index, pile in seating.columns.items():
         if not pile.pieces[0].whole and not scene.in_view((pile.head - 0.55j) * seat):
@@ -31,11 +34,14 @@ def find_blind_spots(scene: Scene) -> Iterator[Doubt]:
         if not scene.in_view(point):
             yield scene.doubt("A pile may lie out of view; move the camera back.", None, point)
     beyond = [(pile.foot + 0.85j) * seat for pile in seating.columns.values()]
-    vacant = [point for point in (*empty.values(), *spare) if scene.in_view(point)]
+    sleeves = [point + 1.3j * seat for point in empty.values()]  # a hand may have the table's colour
+    vacant = [point for point in (*empty.values(), *sleeves, *spare) if scene.in_view(point)]
     table = _colours(scene, [*vacant, *filter(scene.in_view, beyond)]) if vacant else np.zeros((0, 3))
     for point, colour in zip(vacant, table, strict=False):
-        blank_card = any(piece.whole and abs(piece.centre - point) < 0.5 for piece in scene.faint)
-        if not blank_card and _unlike(colour, table):
+        faint = [piece for piece in scene.faint if abs(piece.centre - point) < 0.5]
+        blank_card = any(piece.whole for piece in faint)
+        corner = any(piece.indices and piece.strength > 0.1 for piece in faint)
+        if not blank_card and (corner or _unlikeness(colour, table) > (_GAUDY if point in sleeves else 1)):
             yield scene.doubt("Something lies where a pile could be; move it away.", None, point)
 
 
@@ -43,10 +49,11 @@ def _other_end(scene: Scene) -> Iterator[complex]:
     """An end of the row is only taken to be empty. Unless another pile marks it, the row may go on at the other."""
     seating = scene.seating
     first, last = min(seating.columns), max(seating.columns)
-    lanes = [seating.lane(pile) for pile in (seating.stock, seating.waste, *seating.foundations) if pile]
-    if first > 0 and abs(min(lanes, default=first)) > 0.45:
+    waste = None if seating.fanned else seating.waste  # where there is room for fans, it may lie beside the row
+    lanes = [seating.lane(pile) for pile in (seating.stock, waste, *seating.foundations) if pile]
+    if first > 0 and abs(min(lanes, default=first)) > _MARKED:
         yield seating.place(last + 1) * seating.seat
-    if last < COLUMNS - 1 and abs(max(lanes, default=last) - (COLUMNS - 1)) > 0.45:
+    if last < COLUMNS - 1 and abs(max(lanes, default=last) - (COLUMNS - 1)) > _MARKED:
         yield seating.place(first - 1) * seating.seat
 
 
@@ -72,8 +79,8 @@ def _colours(scene: Scene, points: list[complex]) -> Array:
     return np.asarray(np.log(np.median(thumbnail[y, x], axis=1) + 20))
 
 
-def _unlike(colour: Array, table: Array) -> bool:
-    """Whether it differs from most of the table. Shadows change lightness alone, so hue counts for far more."""
+def _unlikeness(colour: Array, table: Array) -> float:
+    """How it differs from most of the table. Shadows change lightness alone, so hue counts for far more."""
     change = colour - table
     lightness = change.mean(1)
-    return bool(np.percentile(np.hypot(np.ptp(change, axis=1) / 0.2, lightness / 0.7), 40) > 1)
+    return float(np.percentile(np.hypot(np.ptp(change, axis=1) / 0.2, lightness / 0.7), 40))

@@ -87,7 +87,7 @@ class Follower:
             self._take(self._look(frame, None), time)
         else:
             # A covered lens must not pass for a cleared table, unless the cards were gone before it went black.
-            if is_black(frame.picture) and (self._view.layout or not self._known):
+            if is_black(frame.picture) and not self._cleared:
                 return self._update(Concern(Status.UNSURE, "The picture is black."))
             thumbnail = _thumbnail(frame.picture)
             self._busy, self._last = _differs(thumbnail, self._last), thumbnail
@@ -138,6 +138,13 @@ class Follower:
     @property
     def _known(self) -> Position | None:
         return self.game.position if self.game and not self.game.ended else None
+
+    @property
+    def _cleared(self) -> bool:
+        """Whether a game is under way, and the last reading showed no card of its columns."""
+        known, layout = self._known, self._view.layout
+        shown = set(layout.faces if layout else ())
+        return known is not None and all(shown.isdisjoint(column.up) for column in known.columns)
 
     def _look(self, frame: Frame, viewpoint: Viewpoint | None) -> Reading:
         return self._reader.read(frame.picture, viewpoint, self._known)
