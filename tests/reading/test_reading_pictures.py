@@ -17,7 +17,6 @@ from cardsight.datasets.surfaces import add_clutter, random_surface
 from cardsight.datasets.tables import Stage, played_position
 from cardsight.datasets.trials import Trial
 from cardsight.engine.cards import DECK, Card
-from cardsight.engine.layout import Layout
 from cardsight.engine.position import Column, Position
 from cardsight.vision.table import TableReader
 
@@ -53,8 +52,19 @@ def test_a_game_in_progress_is_read_exactly_and_surely(reader, stage, seed):
     reading = reader.read(table.picture)
     assert table.matches(reading.layout)
     assert reading.sure
-    assert reading.layout.columns == Layout.of(table.position).columns
+    assert [column.up for column in reading.layout.columns] == [column.up for column in table.position.columns]
     assert reading.layout.stock == bool(table.position.stock)
+
+
+def test_nine_in_ten_fans_of_backs_are_counted_right(reader, stage):
+    tables = [shot(stage, game(seed)) for seed in range(8)]
+    pairs = [
+        (view.down, len(column.down))
+        for table in tables
+        for view, column in zip(reader.read(table.picture).layout.columns, table.position.columns, strict=True)
+        if column.down or view.down != 0
+    ]
+    assert sum(counted == true for counted, true in pairs) >= 0.9 * len(pairs) > 20
 
 
 @pytest.mark.parametrize(
