@@ -89,13 +89,13 @@ def _pattern(rng: Rng, width: int, height: int, ink: Colour, light: Colour) -> P
 def _bands(rng: Rng, back: Picture, margin: int, ink: Colour, light: Colour) -> None:
     """Frames within frames, which look much like the edges of a fan."""
     height, width = back.shape[:2]
-    inset = margin
+    inset, bold = margin, rng.random() < 0.35
     for _ in range(int(rng.integers(1, 4))):
         for colour in (ink, light):
-            thickness = max(1, round(rng.uniform(0.005, 0.03) * width))
-            cv2.rectangle(back, (inset, inset), (width - inset, height - inset), colour, thickness)
+            thickness = max(1, round((rng.uniform(0.025, 0.07) if bold else rng.uniform(0.005, 0.03)) * width))
+            _frame(back[inset : height - inset, inset : width - inset], thickness, colour)
             inset += thickness
-        inset += round(rng.uniform(0, 0.12) * width)
+        inset += 0 if bold else round(rng.uniform(0, 0.12) * width)
     if rng.random() < 0.4 and inset < 0.4 * width:
         back[inset:-inset, inset:-inset] = _pattern(rng, width, height, ink, light)[inset:-inset, inset:-inset]
 

@@ -29,12 +29,16 @@ class Figures:
     whole: bool = False  # with the arms and robes that reach under the index
     mirrored: bool = False
     darkness: float = 1.0  # a gamma
+    bare: bool = False  # with no large suit sign beside the head, so that the index alone tells the suit
 
     def of(self, card: Card) -> Picture:
         face, index = self.deck.faces[card.number].copy(), self.deck.index
         assert index
         height, width = face.shape[:2]
         x, y = round(min(0.3, 2 * index.x + 0.02) * width), height // 14
+        if self.bare:
+            for half in (face, face[::-1, ::-1], face[:, ::-1], face[::-1]):
+                half[: round(0.3 * height), : round(0.4 * width)] = 255
         if self.whole:
             foot = round((index.suit_y + 0.5 * index.rank_height) * height)
             face[:foot, :x] = face[-foot:, -x:] = 255

@@ -210,7 +210,8 @@ def random_design(rng: Rng, art: Artwork, aspect: float) -> Design:
     )
     courts = None
     if art.decks and rng.random() < 0.92:
-        courts = Figures(pick(rng, art.decks), rng.random() < 0.35, rng.random() < 0.3, log_uniform(rng, 0.7, 3))
+        whole, mirrored, bare = (rng.random(3) < (0.35, 0.3, 0.25)).tolist()
+        courts = Figures(pick(rng, art.decks), whole, mirrored, log_uniform(rng, 0.7, 3), bare)
     figure_margin = (rng.uniform(0.01, 0.06), rng.uniform(0.01, 0.06)) if courts and courts.whole else court_margin
     return Design(
         ranks=pick(rng, fonts) if use_font else Pen.random(rng),

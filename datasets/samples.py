@@ -86,10 +86,11 @@ def _crowded_table(rng: Rng, deck: Deck) -> list[Placed]:
     )
     position = Position(columns, tuple(cards[:5]), tuple(cards[5:9]), tuple(rng.integers(0, 4, 4).tolist()))
     foot = deck.index.rank_y + deck.index.rank_height / 2
+    half_a_sign = deck.index.suit_y - foot + rng.uniform(-0.01, 0.04)
     habits = replace(
         Habits.random(rng, deck.aspect),
         pitch=deck.aspect * rng.uniform(0.98, 1.45),
-        up_step=foot + pick(rng, (rng.uniform(-0.01, 0.06), rng.uniform(0.05, 0.2), rng.uniform(0.05, 0.3))),
+        up_step=foot + pick(rng, (rng.uniform(-0.01, 0.06), half_a_sign, *rng.uniform(0.05, (0.2, 0.3)))),
         down_step=pick(
             rng, (rng.uniform(0.08, 0.16), rng.uniform(0.12, 0.3), rng.uniform(0.1, 0.3), rng.uniform(0, 0.5))
         ),

@@ -27,14 +27,15 @@ def suit_masks(rng: Rng | None = None) -> list[Picture]:
         )
 
     # A club's leaves run from small ones on stalks to large ones that merge.
-    leaf, low, reach = vary(0.225, 0.055, 0.065), vary(0.58, 0.08, 0.03), vary(0.5, 0.07, 0)
+    leaf, low, reach = vary(0.225, 0.055, 0.065), vary(0.58, 0.08, 0.03), vary(0.5, 0.1, 0)
     long, neck, pinch = vary(1, 0.03, 0.1), vary(0.02, 0, 0.03), vary(0.04, 0.04, 0.04)
+    top = leaf * vary(1, 0.05, 0.15)
     stem = _closed(curve((neck, 0.5), (neck, 0.9), (vary(0.17, 0.1, 0.1), 1)))
     stalks = [oval(0, 0.5, 0.1, 0.14), oval(0, 0.4, 0.05, 0.2), oval(0.1, low, 0.2, 0.04)]
     quarter = curve((0, 0), (0.25 - pinch, 0.25 + pinch), (0.5, 0.5))
     body = vary(0.84, 0.1, 0.04)
     halves = [
-        [oval(0, leaf * long, leaf, leaf * long), oval(reach - leaf, low, leaf, leaf), *stalks, stem],
+        [oval(0, top * long, top, top * long), oval(reach - leaf, low, leaf, leaf), *stalks, stem],
         [np.concatenate([quarter, quarter[::-1] * (1, -1) + (0, 1)]) * (0.84, 1)],
         [heart()],
         [heart() * (vary(0.93, 0.15, 0.07), -body) + (0, body), stem],
