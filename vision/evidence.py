@@ -37,7 +37,7 @@ class Evidence:
         tops = sorted((face for face in layout.foundations if isinstance(face, Card)), key=weights.__getitem__)
         self.home = {card.suit: card.rank for card in tops}
         self.top = next((face for face in layout.waste[-1:] if isinstance(face, Card)), None)
-        self._backs_show = any(column.down for column in layout.columns)
+        self.backs_show = any(column.down for column in layout.columns)
         self.parents = {child: parent for run in self.runs for parent, child in pairwise(run)}
         implied = [card for suit, rank in self.home.items() for card in DECK[13 * suit : 13 * suit + rank]]
         self._at_home = [card for card in implied if card in tops or card not in weights]
@@ -86,20 +86,24 @@ class Evidence:
 
     def unease(self, position: Position, moved: Set[Card | None]) -> float:
         """The cost of what the position has and the view lacks, of which cards that have just `moved` matter most."""
-        cost = sum(
-            self._miscount * min(2, abs(view.down - len(column.down)))
-            for view, column in zip(self.layout.columns, position.columns, strict=True)
-            if view.down is not None and (view.down or (view.up and self._backs_show))
-        )
+        cost = self._miscount * self.miscounts(position)
         cost += _MISSING * (1 + self.photo) * len(self.vacant(position))
+        cost += _MOVED_OUT_OF_SIGHT * len(self.skipped(position, moved))
         return cost + sum(_MOVED_OUT_OF_SIGHT if card in moved else _MISSING for card in self.missing(position))
+
+    def miscounts(self, position: Position) -> int:
+        return sum(
+            min(2, abs(view.down - len(column.down)))
+            for view, column in zip(self.layout.columns, position.columns, strict=True)
+            if view.down is not None and (view.down or (view.up and self.backs_show))
+        )
 
     def dead_ends(self, position: Position) -> float:
         """The cost of face-down counts that no further move is likely to mend."""
         wrong = sum(
             view.down > len(column.down) or (view.down < len(column.down) and column.up[:1] == view.up[:1])
             for view, column in zip(self.layout.columns, position.columns, strict=True)
-            if view.down is not None and self._backs_show
+            if view.down is not None and self.backs_show
         )
         return _DEAD_END * self._miscount * wrong
 
@@ -113,6 +117,15 @@ class Evidence:
         pairs = zip(position.columns, self.runs, strict=True)
         cards = [column.up[-1] for column, run in pairs if column.up and column.up[-1] not in run]
         return cards + [card for card in position.foundations if card.rank > self.home.get(card.suit, 0)]
+
+    def skipped(self, position: Position, moved: Set[Card | None]) -> list[Card]:
+        """Those of the moved cards that should show between two that do, with not even an unread card there."""
+        return [
+            card
+            for view, column in zip(self.layout.columns, position.columns, strict=True)
+            for parent, card, child in zip(column.up, column.up[1:], column.up[2:], strict=False)
+            if card in moved and (parent, child) in pairwise(view.up)
+        ]
 
     def share_shown(self, position: Position) -> float:
         """How many of the position's columns and foundations show at least one of their cards."""

@@ -139,12 +139,17 @@ class History:
         """Explain the last views and this one afresh. If that beats adding the `rival`, rewrite the game."""
         entries = self._entries
         line = self._best_line(evidence, clock) if entries else None
-        if not line or line.cost >= rival.cost + sum(entry.story.cost for entry in entries) - _BETTER:
+        if not line or evidence.firm(evidence.misplaced(line.position)):
             return False
-        if evidence.firm(evidence.misplaced(line.position)):
+        only_counts = not evidence.firm(evidence.misplaced(self._game.position))
+        if only_counts and evidence.miscounts(line.position) >= evidence.miscounts(rival.position):
             return False
         _, *stories, last = line.stories
         pairs = list(dropwhile(lambda pair: pair[0].acts == pair[1].story.acts, zip(stories, entries, strict=True)))
+        # A line is priced without the draws that were seen on the way, so what both agree on is left out.
+        agreed = sum(story.cost for story in stories[: len(stories) - len(pairs)])
+        if line.cost - agreed >= rival.cost + sum(entry.story.cost for _, entry in pairs) - _BETTER:
+            return False
         if pairs:
             self._rewind(len(entries) - len(pairs))
         elif any(isinstance(act, Undone) for act in rival.acts):  # a line knows no take-backs, only moves back

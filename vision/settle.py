@@ -17,6 +17,7 @@ CLEAR, LEGIBLE = 0.9, 0.7  # the reader's confidence; below each, a card's weigh
 _SECONDS = {LASTING: 4.0, LONG: 0.95, STEADY: 0.12}
 _DROPOUT_S = 0.45  # a card may go unread for this long and keep its age
 _ORIGIN_S = 3.0  # and for this long and keep its origin
+_CARRY_S = 0.3  # no hand moves a card from pile to pile in less
 _LONGEST_STEP_S = 1.0  # of time from one view to the next, and all that lies between two photos
 _NO_CARDS = Layout((ColumnView(),) * COLUMNS)
 
@@ -45,6 +46,7 @@ class Look:
     origins: Mapping[Card | None, int] = field(default_factory=dict)  # the pile in which each first showed
     still: float = 0.0  # seconds since any pile's exposed card changed
     sure: bool = False  # whether a reading in that time had no doubts
+    real_time: bool = False  # cards take time to travel, as they do not in a time-lapse
 
     @property
     def layout(self) -> Layout:
@@ -67,6 +69,8 @@ class Settler:
     def __init__(self) -> None:
         self.look = Look(View(None))
         self._stays: dict[Card | None, _Stay] = {}
+        self._rests: dict[Card, _Stay] = {}  # each card's last steady one
+        self._carried = 0.65  # the share of recent moves that took time
 
     def see(self, view: View) -> Look:
         last, photo = self.look, view.time is None
@@ -80,12 +84,20 @@ class Settler:
             self._stays[card] = stay = _Stay(pile, old.since if rests else now, now, origins[card])
             ages[card] = age = 0 if photo else now - stay.since
             weight = LONG if photo else next((w for w, seconds in _SECONDS.items() if age >= seconds), GLIMPSED)
+            if card and weight > GLIMPSED and not photo:
+                self._time_the_move(card, stay)
             confidence = view.confidence.get(card, 1) if card else 1
             weights[card] = weight / (1 if confidence >= CLEAR else 2 if confidence >= LEGIBLE else 4)
         same = not photo and _gist(view.layout) == _gist(last.view.layout)
         still = inf if photo else last.still + elapsed if same else 0
-        self.look = Look(view, now, elapsed, weights, ages, origins, still, view.sure or (same and last.sure))
+        sure = view.sure or (same and last.sure)
+        self.look = Look(view, now, elapsed, weights, ages, origins, still, sure, not photo and self._carried > 0.6)
         return self.look
+
+    def _time_the_move(self, card: Card, stay: _Stay) -> None:
+        before, self._rests[card] = self._rests.get(card, stay), stay
+        if before.pile != stay.pile:
+            self._carried += ((stay.since - before.last > _CARRY_S) - self._carried) / 6
 
 
 def _places(layout: Layout) -> Iterator[tuple[int, Card | None]]:

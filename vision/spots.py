@@ -1,4 +1,4 @@
-"""Remembers where the waste and the foundations lie. One picture may not tell an Ace on the waste from one at home."""
+"""Remembers where the piles lie. One picture may not tell an Ace on the waste from one at home."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from cardsight.engine.cards import ACE, Card
-from cardsight.engine.layout import ColumnView, Layout
+from cardsight.engine.cards import ACE, KING, Card
+from cardsight.engine.layout import ColumnView, Face, Layout
 from cardsight.engine.moves import HOME, WASTE
 from cardsight.engine.position import COLUMNS, Position
 from cardsight.vision.patches import Array
@@ -18,6 +18,7 @@ _ANCHORS = 3
 _GROWTH = 2  # cards by which a foundation may have changed unseen
 # In card heights:
 _SAME_SPOT = 0.55
+_IN_A_COLUMN = 0.4
 _CARRIED = 0.2  # between two readings
 
 
@@ -30,10 +31,11 @@ class Spots:
         self._waste: Array | None = None
         self._fan: Array | None = None  # the first card of a fanned waste
         self._homes: dict[int, tuple[int, Array]] = {}  # by suit, each with its height
+        self._columns: dict[int, Array] = {}  # the centres of each one's face-up cards
 
     def forget(self) -> None:
         """The next deal may be laid out in another way."""
-        self._waste, self._fan, self._homes = None, None, {}
+        self._waste, self._fan, self._homes, self._columns = None, None, {}, {}
 
     def look(self, reading: Reading, photo: bool = False) -> tuple[Layout | None, set[Card]]:
         """The layout with the waste and the foundations in their known places, and the cards that are being carried."""
@@ -49,10 +51,13 @@ class Spots:
             old, new = (np.concatenate([cards[card].outline for card in anchors]) for cards in (before, self._cards))
             self._carry(cv2.estimateAffinePartial2D(old, new, method=cv2.LMEDS)[0])
             self._resting = list(self._cards)
-        return reading.layout and self._seated(reading.layout), moving
+        return reading.layout and self._seated(reading.layout if photo else self._in_columns(reading.layout)), moving
 
     def learn(self, layout: Layout, position: Position) -> None:
         """From piles that show what the game expects of them."""
+        for index, (view, column) in enumerate(zip(layout.columns, position.columns, strict=True)):
+            if view.up and view.up == column.up and all(card in self._resting for card in column.up):
+                self._columns[index] = np.array([_centre(self._cards[card]) for card in column.up])
         for card in self._resting:
             if layout.waste[-1:] == position.waste[-1:] == (card,):
                 self._waste = _centre(self._cards[card])
@@ -67,6 +72,23 @@ class Spots:
             return
         self._waste, self._fan = (None if at is None else motion @ np.append(at, 1) for at in (self._waste, self._fan))
         self._homes = {suit: (rank, motion @ np.append(spot, 1)) for suit, (rank, spot) in self._homes.items()}
+        self._columns = {index: cv2.transform(spots[None], motion)[0] for index, spots in self._columns.items()}
+
+    def _in_columns(self, layout: Layout) -> Layout:
+        """A column whose backs or middle cards are missed falls apart, and its end may pass for another pile."""
+        columns, strays = list(layout.columns), set[Face]()
+        for card in self._resting:
+            found = self._cards[card]
+            if found.pile in (None, HOME, WASTE) and not self._on_the_waste(card) and not self._at_home(card):
+                gaps = ((min(_apart(found, spot) for spot in spots), index) for index, spots in self._columns.items())
+                gap, index = min(gaps, default=(_IN_A_COLUMN, 0))
+                if gap < _IN_A_COLUMN:
+                    run = columns[index].up
+                    at = next((at for at, face in enumerate(run) if (face.rank or KING) < card.rank), len(run))
+                    columns[index] = ColumnView(columns[index].down or None, (*run[:at], card, *run[at:]))
+                    strays.add(card)
+        waste, homes = (tuple(face for face in pile if face not in strays) for pile in (layout.waste, layout.foundations))
+        return replace(layout, columns=tuple(columns), waste=waste, foundations=homes)
 
     def _at(self, card: Card, spot: Array | None) -> bool:
         return spot is not None and _apart(self._cards[card], spot) < _SAME_SPOT

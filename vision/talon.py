@@ -53,7 +53,8 @@ class Talon:
         talon = self._from(len(self.log) - 1, forget=False) if len(self.log) > _LONGEST_LOG else self
         talon = talon._before(sighting)
         if talon.log and not (last := talon.log[-1]).played and last.cards[-1:] == sighting.cards[-1:]:
-            sighting = replace(last, weight=inf) if sighting.played else replace(sighting, miss=last.miss)
+            again = replace(sighting, miss=last.miss, hidden_s=last.hidden_s)
+            sighting = replace(last, weight=inf) if sighting.played else again
             grown = len(sighting.cards) > len(last.cards)  # more of a fan shows, which may place it otherwise
             talon = (
                 talon._dropped(len(talon.log) - 1)._before(sighting) if grown else replace(talon, log=talon.log[:-1])
@@ -154,10 +155,12 @@ class Talon:
         """
         beam, width = [self._start(self.order)], _BEAM if self.step == 3 else 1
         for sighting in self.log:
+            # Where no draw has time to go unseen, a miscount is the likeliest surprise.
+            places, dearest = (_PLACES, MISCOUNT) if sighting.hidden_s is None else (2 * _PLACES, MISCOUNT + _EDIT)
             grown = []
             for replay in beam:
-                best, *others = replay.ways(sighting, sighting is self.log[-1])[:_PLACES]
-                for way in (way for way in others if way[0] < MISCOUNT):
+                best, *others = replay.ways(sighting, sighting is self.log[-1])[:places]
+                for way in (way for way in others if way[0] < dearest):
                     grown.append(branch := replay.copy())
                     branch.take(sighting, way)
                 replay.take(sighting, best)

@@ -17,11 +17,14 @@ IN_HAND = 0.5  # the playable card is lifted or covered, so that one beneath it 
 MISCOUNT = 3.5
 _RECYCLE, _NO_PASS_LEFT, _PUT_BACK = 0.3, 2.0, 2.8
 _LONG_UNSEEN = 1.5  # three turns in a row round the end of a pass: likelier, the order is not as it is believed
+_REVERSED = 3.2
+_QUICKEST_S = 0.35  # a draw or a recycle
+_TOO_QUICK, _TOO_QUICK_A_PASS = 1.5, 4.0  # each turn that there was no time for
 _BEING_LAID = 0.9  # the first or second card of a three shows, at a table where that is not the habit
 _LAID_UNSEEN = 0.35  # one does not, where it is
-_HASTY = 0.45  # a draw; where threes are laid singly, only the first card counts, and thrice
+_HASTY, _HASTY_IN_REAL_TIME = 0.45, 1.15  # a draw; where threes are laid singly, only the first card counts, and thrice
 _UNFINISHED = 1.5  # a three seemed to be half laid, and its last card never came
-_UNTIDY, _WRONG_BENEATH, _STOCK_THERE = 0.3, 1.0, 2.5
+_UNTIDY, _WRONG_BENEATH, _STOCK_THERE, _STOCK_GONE = 0.3, 1.0, 2.5, 2.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,8 @@ class Sighting:
     inferred: bool = False  # the card never showed on the waste, but was played from there
     in_hand: bool = True  # the card that was playable before may be lifted or covered
     hasty: bool = False  # it came too soon after the card before for a draw of three
+    spent: bool = False  # no stock shows, at a table where one usually does
+    hidden_s: float | None = None  # for how long in all the waste had been out of sight, if that limits the draws
 
     @property
     def played(self) -> bool:
@@ -74,6 +79,7 @@ class Replay:
     unseen: int = 0  # the draws and recycles that went unseen before the last sighting
     put_back: bool = False  # the last sighting took a draw back
     laid: int = 0  # the cards of the next three that are on the waste already
+    hidden_s: float | None = None  # of the last sighting that was believed
 
     def copy(self) -> Replay:
         return replace(self, order=self.order[:], cards=self.cards[:], slots=self.slots[:])
@@ -97,7 +103,13 @@ class Replay:
             self.unseen, self.put_back = 0, False
             return
         self.doubted, self.unseen, self.put_back = 0, unseen, to < self.turned and not recycled
-        cost += sighting.hasty * _HASTY * (3 * (not self.laid) if self.singly else 1)
+        hasty = _HASTY if sighting.hidden_s is None else _HASTY_IN_REAL_TIME
+        cost += sighting.hasty * hasty * (3 * (not self.laid) if self.singly else 1)
+        self.hidden_s = self.hidden_s if sighting.inferred else sighting.hidden_s
+        if self.turned < at < to:
+            for pile in (cards, self.slots):
+                pile[self.turned : to] = pile[self.turned : to][::-1]
+            at = to
         into_next = self._into_next(at)
         self.turned, self.laid = to, into_next if to == self.turned and 0 < into_next < self.step else 0
         self.pass_number += recycled
@@ -116,16 +128,22 @@ class Replay:
     def _into_next(self, at: int) -> int:
         return at - self.turned if self.turned < len(self.cards) else at
 
+    def _haste(self, sighting: Sighting, turns: int, recycled: bool) -> float:
+        if sighting.hidden_s is None or self.hidden_s is None or not sighting.cards:
+            return 0
+        room = max(1, (sighting.hidden_s - self.hidden_s) / _QUICKEST_S)
+        return (_TOO_QUICK_A_PASS if recycled else _TOO_QUICK) * max(0, turns - room)
+
     def _way(self, sighting: Sighting, at: int, last: bool) -> Way:
         turned, size, stock_there = self.turned, len(self.cards), _STOCK_THERE * sighting.stock
-        into_next, amiss = self._into_next(at), 0.0
+        into_next, amiss, gone = self._into_next(at), 0.0, _STOCK_GONE * (sighting.spent and at != size)
         if self.singly and at != turned:
             amiss = _LAID_UNSEEN * max(into_next - self.laid - len(sighting.cards), self.laid + 1 - into_next, 0)
         elif self.laid and not self.laid < into_next <= self.step:
             amiss = _UNFINISHED
         if at == turned or at == turned + self.step:
             unseen = int(sighting.inferred and at != turned)
-            return amiss + unseen * sighting.miss + stock_there * (at == size), at, False, unseen, at
+            return amiss + unseen * sighting.miss + stock_there * (at == size) + gone, at, False, unseen, at
         one_draw = at == turned - self.step and sighting.weight >= LONG
         ways: list[Way] = [(_PUT_BACK * (1 if one_draw else 2), at, False, 0, at)] if at < turned else []
         # A lifted card is soon played or put down again, and then the sighting is dropped from the log.
@@ -135,13 +153,15 @@ class Replay:
             ways.append((held + _UNFINISHED * bool(self.laid) + stock_there * (turned == size), turned, False, 0, at))
         if 0 < into_next < self.step and at < size and sighting.weight < LONG and sighting.miss == WATCHED:
             ways.append((amiss + _BEING_LAID * (not self.singly), turned, False, 0, at))
+        if self.step == 3 and turned + 1 == at <= size - 2 and self.cards[turned]:
+            ways.append((_REVERSED + stock_there * (at + 2 == size), at + 2, False, 0, at))
         whole = hop(turned, at, size, self.step)
         # A three that seemed half laid was the short one, and has been paid for in part.
         ahead = at - turned - self.laid if at > turned else at + size - turned + 1
         miscounted, price = (round(ahead / self.step), at < turned), MISCOUNT - _BEING_LAID * bool(self.laid)
         for (turns, recycled), slip in ((miscounted, price), *([(whole, 0)] if whole else ())):
             unseen = max(0, turns - (not sighting.inferred))
-            cost = slip + unseen * sighting.miss + stock_there * (at == size)
+            cost = slip + unseen * sighting.miss + stock_there * (at == size) + gone + self._haste(sighting, turns, recycled)
             cost += _LONG_UNSEEN * (recycled and unseen > 2 and sighting.miss == WATCHED)
             cost += recycled * (_RECYCLE + _NO_PASS_LEFT * (self.pass_number == self.passes))
             ways.append((cost, at, recycled, unseen, at))

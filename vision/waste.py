@@ -12,6 +12,7 @@ from cardsight.vision.turning import BRIEF, UNWATCHED, WATCHED, Sighting
 
 _BLIND_S = 2.0  # out of view for so long, it may have had any number of draws
 _HASTY_S = 0.45
+_STOCK_REMEMBERED_S = 8.0
 _SUSPECT = 1.1 * BRIEF  # read steadily, but perhaps only because the playable card was lifted
 
 
@@ -22,6 +23,8 @@ class WasteWatch:
         self._forgotten = 0
         self._top: tuple[tuple[Card, ...], float] = (), now  # with the time when it first showed
         self._hasty = False
+        self._hidden_s = 0.0
+        self._stock_shows, self._stock_shown = 0.5, False  # how usually; and whether since the playable card came
 
     def look_afresh(self) -> None:
         self._last = None
@@ -33,9 +36,11 @@ class WasteWatch:
         weight = look.weights.get(cards[-1] if cards else None, 0)
         watched = not look.photo and (not position.waste or look.now - self._shown_at < _BLIND_S)
         self._shown_at = look.now if cards or not position.waste else self._shown_at
+        self._hidden_s += look.elapsed * (not cards or cards[-1:] != self._top[0])
         if cards[-1:] not in ((), self._top[0]):
             self._hasty = not look.photo and self._rules.draw == 3 and look.now - self._top[1] < _HASTY_S
-            self._top = cards[-1:], look.now
+            self._top, self._stock_shown = (cards[-1:], look.now), False
+        spent = self._spent(look, position) and bool(cards) and weight >= STEADY
         if cards:
             brief = weight < LONG and (WASTE in look.view.covered or self._lay_beneath(position, cards))
             weight = max(weight, STEADY) if look.photo else max(BRIEF, min(weight, _SUSPECT) if brief else weight)
@@ -47,13 +52,20 @@ class WasteWatch:
             weight = BRIEF  # the stock may be in the player's hand; the next card tells
         else:
             return None
-        if self._last == (cards, weight, stock):
+        if self._last == (cards, weight, stock, spent):
             return None
-        self._last = cards, weight, stock
+        self._last = cards, weight, stock, spent
         elsewhere = not look.weights.keys().isdisjoint(position.waste[-1:])
         in_hand = weight < LONG or elsewhere or WASTE in look.view.covered or self._playable(position)
         return Sighting(
-            cards, weight, WATCHED if watched else UNWATCHED, stock, in_hand=in_hand, hasty=self._hasty and bool(cards)
+            cards,
+            weight,
+            WATCHED if watched else UNWATCHED,
+            stock,
+            in_hand=in_hand,
+            hasty=self._hasty and bool(cards),
+            spent=spent,
+            hidden_s=self._hidden_s if look.real_time else None,
         )
 
     def note(self, look: Look, draws: Draws) -> str:
@@ -68,6 +80,13 @@ class WasteWatch:
         if not look.layout.waste and look.now - self._shown_at > 2 * _BLIND_S:
             return "The waste is out of view, so draws cannot be counted."
         return ""
+
+    def _spent(self, look: Look, position: Position) -> bool:
+        """A stock that is out of view may be in the player's hand, unless it has hardly ever been."""
+        self._stock_shown |= look.layout.stock
+        if position.stock:
+            self._stock_shows += (look.layout.stock - self._stock_shows) * min(look.elapsed, 0.2) / _STOCK_REMEMBERED_S
+        return not self._stock_shown and not look.photo and self._stock_shows > 0.75
 
     def _lay_beneath(self, position: Position, cards: tuple[Card, ...]) -> bool:
         """Whether a new card may only have been uncovered by lifting the playable one, to play it."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from math import inf
 
 from cardsight.engine.cards import Card
-from cardsight.engine.events import Event, Misread, Played, Undone
+from cardsight.engine.events import Event, Misread, Played, Seen, Undone
 from cardsight.engine.game import Game
 from cardsight.engine.layout import Unread
 from cardsight.engine.moves import RECYCLE, objection
@@ -15,14 +15,14 @@ from cardsight.vision.concerns import FEW_SHOWN, Concern, Status, concern, illeg
 from cardsight.vision.evidence import Evidence, on_table
 from cardsight.vision.explain import explanations
 from cardsight.vision.history import History
-from cardsight.vision.settle import GLIMPSED, Look
+from cardsight.vision.settle import GLIMPSED, LASTING, Look
 from cardsight.vision.story import Story
 from cardsight.vision.waste import WasteWatch
 
 _NODES, _PATIENT_NODES, _PHOTO_NODES = 60, 150, 3000
 _WELL_SEEN, _MOST_SUPPORT = 1.5, 3.0  # seconds or photos for which a card has shown in its place
-_COUNTS_REMEMBERED = 20
-_NOTE_S, _DRAW_TO_PLAY_S = 4.0, 1.5
+_COUNTS_REMEMBERED, _WELL_COUNTED, _MISCOUNTED_S = 20, 0.7, 0.35
+_NOTE_S, _DRAW_TO_PLAY_S, _PUT_BACK_S = 4.0, 1.5, 2.0
 _TWO_WAYS = "some moves were not seen, and they can be explained in ways that score differently"
 
 
@@ -36,8 +36,11 @@ class Watch:
         self._history, self._waste = History(game), WasteWatch(game.rules, look.now)
         self._support = {card: 0.0 for column in game.position.columns for card in column.up}  # guesses have none
         self._counts_right = 0.8
+        self._miscounts: dict[int, tuple[int, float]] = {}  # by column: another count that shows, and for how long
         self._searched: object = None
+        self._audited: object = None
         self._held: Story | None = None  # with an illegal move that the player may yet put back
+        self._held_at = -inf  # when its card last lay still
         self._note = "", -inf
 
     @property
@@ -64,11 +67,14 @@ class Watch:
         self._look, self._seconds = look, seconds
         game, evidence, hesitant = self.game, self.evidence, False
         self._one_against_one = False  # this photo and one other name a card differently
-        if evidence.firm(evidence.misplaced(game.position)):
+        if self._being_put_back():
+            hesitant = True
+        elif evidence.firm(evidence.misplaced(game.position)):
             hesitant = self._explain(evidence)
             evidence = self.evidence
         else:
             self._held = self._searched = None
+            evidence = self._audit(evidence)
         if evidence.share_shown(game.position) >= FEW_SHOWN and not hesitant:
             if sighting := self._waste.sighting(look, game.position, whole=not evidence.missing(game.position)):
                 self._history.hear(sighting, self._clock_for([evidence.top]))
@@ -105,6 +111,14 @@ class Watch:
             self._origin = max(self._origin, then - _DRAW_TO_PLAY_S) if self._history.draws.talon.log else then
         return max(0.0, round(then - self._origin, 3))
 
+    def _being_put_back(self) -> bool:
+        """Whether the card of an illegal move has just been picked up again. What it had uncovered may yet go too."""
+        look, move = self._look, self._held and self._held.illegal
+        if not move or look.photo or look.weights.get(move.card, 0) > GLIMPSED:
+            self._held_at = look.now
+            return False
+        return look.now - self._held_at < _PUT_BACK_S
+
     def _explain(self, evidence: Evidence) -> bool:
         """Search once for each state of the cards that differ. Returns whether it waits for a clearer view."""
         game, position = self.game, self.game.position
@@ -127,7 +141,8 @@ class Watch:
         unread = any(isinstance(face, Unread) for face in evidence.layout.faces)
         unclear = not plain and (unread or evidence.missing(story.position) or evidence.misplaced(story.position))
         in_the_air = any(self._look.weights.get(card, inf) <= GLIMPSED for card in story.cards)
-        if not patient and (unclear or in_the_air):
+        invented = any(card not in self._look.weights for card in story.cards) and story.odd
+        if not patient and (unclear or in_the_air or invented):
             self._searched = None  # what cannot be seen just now may tell another story
             return True
         left = unexplained(story.position, evidence)
@@ -142,6 +157,18 @@ class Watch:
             else:
                 self._commit(stories, evidence)
         return False
+
+    def _audit(self, evidence: Evidence) -> Evidence:
+        """Think again about the last moves, once a face-down count that is usually right keeps contradicting them."""
+        game = self.game
+        key = [(index, count) for index, (count, seconds) in self._miscounts.items() if seconds >= _MISCOUNTED_S]
+        if key and self._counts_right > _WELL_COUNTED and (game.position.face_down, key) != self._audited:
+            self._audited = game.position.face_down, key
+            standing = explanations([Story(game.position)], evidence, game.rules, nodes=0)[0]
+            if self._history.rewrite(evidence, standing, self.clock):
+                self._waste.look_afresh()
+                return self.evidence
+        return evidence
 
     def _commit(self, stories: list[Story], evidence: Evidence) -> None:
         story, *rivals = stories
@@ -163,11 +190,15 @@ class Watch:
     def _learn(self, evidence: Evidence) -> None:
         """Which cards are well seen, and whether this table's face-down cards are counted well."""
         elapsed = self._look.elapsed
-        for view, column in zip(evidence.layout.columns, self.game.position.columns, strict=True):
+        for index, (view, column) in enumerate(zip(evidence.layout.columns, self.game.position.columns, strict=True)):
             for card in column.up:
                 if card in view.up:
                     self._support[card] = min(_MOST_SUPPORT, self._support.get(card, 0) + elapsed)
-            if view.down and view.up and view.up == column.up:
+            if view.down is not None and view.up and view.up == column.up:
+                count, seconds = self._miscounts.pop(index, (None, 0))
+                if view.down != len(column.down) and evidence.backs_show:
+                    self._miscounts[index] = view.down, elapsed + seconds * (count == view.down)
+            if (view.down or (view.down == 0 and column.down and evidence.backs_show)) and view.up == column.up != ():
                 right = view.down == len(column.down)
                 self._counts_right += (right - self._counts_right) * elapsed / _COUNTS_REMEMBERED
         for card in evidence.stand_ins.values():
@@ -197,6 +228,9 @@ class Watch:
 def _credible(story: Story, left: list[Card], evidence: Evidence) -> bool:
     """A story may leave a card or two unexplained, if it is plain and has nothing to do with them."""
     unrelated = len(left) <= 2 and not story.odd and not any(move.card in left for move in story.moves)
+    if any(isinstance(act, Seen) for act in story.acts):  # a new card may have been turned up there first
+        known = set(story.position.slots())
+        unrelated &= all(card in known or evidence.weights[card] >= LASTING for card in left)
     return (not left or unrelated) and evidence.share_shown(story.position) >= FEW_SHOWN
 
 
