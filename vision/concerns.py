@@ -69,6 +69,8 @@ def concern(position: Position, evidence: Evidence, rules: Rules, seen: View) ->
     shown, believed = evidence.layout.waste[-1:], position.waste[-1:]
     if shown != believed and (evidence.photo or (shown and WASTE not in seen.covered)):
         return Concern(Status.UNSURE, "The waste's playable card is unclear.", 1.5)
+    if believed and not shown and evidence.layout.stock:
+        return Concern(Status.UNSURE, "The waste cannot be seen.", 1.5)
     return None
 
 

@@ -18,7 +18,7 @@ from cardsight.vision.talon import Talon, faces_of
 from cardsight.vision.turning import UNWATCHED, Sighting
 
 _PASSES_UNSEEN = "passes through the stock may have gone unseen"
-_MANY_UNSEEN = 5
+_MANY_UNSEEN, _MUCH_STRAIN = 5, 5.0
 
 
 class Draws:
@@ -59,7 +59,9 @@ class Draws:
             unwatched = self.talon.log[-1].miss == UNWATCHED and _progress(position) != _progress(self._game.position)
             loosely_placed = self.talon.log[-1].inferred or (new and self.talon.now.unseen > 1)
             guessed = loosely_placed and position.pass_number != self._game.position.pass_number
-            if forgot or unwatched or guessed or self.talon.now.unseen >= _MANY_UNSEEN:
+            now = self.talon.now
+            or_a_pass = now.put_back and self.talon.log[-1].hidden_s is None
+            if forgot or unwatched or guessed or or_a_pass or now.unseen >= _MANY_UNSEEN or now.strain >= _MUCH_STRAIN:
                 self._doubt_the_passes()
 
     def release(self, card: Card) -> None:

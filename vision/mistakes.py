@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
-from cardsight.engine.cards import Card, Unseen
+from cardsight.engine.cards import Card
 from cardsight.engine.events import Misread, Played
 from cardsight.engine.game import renamed
 from cardsight.engine.moves import Move, carry_out, objection, source_of
 from cardsight.engine.position import STOCK_SIZE, Position
 from cardsight.engine.rules import Rules
 from cardsight.vision.evidence import Evidence, on_table
-from cardsight.vision.story import Recount, Story, on_top, recounted
+from cardsight.vision.story import Recount, Story, has_unseen_talon, on_top, recounted
 
 _MISREAD_AS_ITS_LIKE, _MISREAD, _RECOUNT, _ILLEGAL = 2.5, 5.0, 4.0, 5.5
 _WRONG_TWIN = 2.0  # a covered card was guessed, and is the other one of its rank and colour
@@ -29,7 +29,8 @@ def mistakes(story: Story, firm: list[Card], evidence: Evidence, rules: Rules, s
             yield from _misreads(story, card, evidence, shaky)
         if (index := evidence.column_of.get(card)) is not None:
             if _may_be_miscounted(position, index):
-                yield story.then(recounted(position, Recount(index)), Recount(index), _RECOUNT, odd=True)
+                recount = Recount(index, more=position.columns[index].empty)
+                yield story.then(recounted(position, recount), recount, _RECOUNT, odd=True)
             if not story.illegal and len(story.moves) <= _FEW_MOVES and not position.columns[index].awaits_turn_up:
                 yield from _illegal(story, card, index, evidence, rules)
 
@@ -60,5 +61,5 @@ def _may_be_miscounted(position: Position, index: int) -> bool:
     """As it is if a card was put down to the talon when it was turned up there, or the other way round."""
     column, talon = position.columns[index], position.waste + position.stock
     if column.empty:
-        return any(isinstance(slot, Unseen) for slot in talon)
+        return has_unseen_talon(position)
     return not column.up and len(column.down) == 1 and len(talon) < STOCK_SIZE

@@ -87,7 +87,9 @@ class Spots:
                     at = next((at for at, face in enumerate(run) if (face.rank or KING) < card.rank), len(run))
                     columns[index] = ColumnView(columns[index].down or None, (*run[:at], card, *run[at:]))
                     strays.add(card)
-        waste, homes = (tuple(face for face in pile if face not in strays) for pile in (layout.waste, layout.foundations))
+        waste, homes = (
+            tuple(face for face in pile if face not in strays) for pile in (layout.waste, layout.foundations)
+        )
         return replace(layout, columns=tuple(columns), waste=waste, foundations=homes)
 
     def _at(self, card: Card, spot: Array | None) -> bool:

@@ -19,9 +19,10 @@ _DRAWS_AT_MOST = 1.8  # however far away a card is thought to be, since the orde
 
 @dataclass(frozen=True, slots=True)
 class Recount:
-    """An empty column has one more face-down card, or a column with only one has none. The talon makes up for it."""
+    """A column has one more face-down card, or one that held nothing else has none. The talon makes up for it."""
 
     column: int
+    more: bool
 
 
 Act = Played | Seen | Misread | Undone | Recount
@@ -69,13 +70,18 @@ class Story:
         return next((act.move for act in self.acts if isinstance(act, Played) and act.kept), None)
 
 
+def has_unseen_talon(position: Position) -> bool:
+    return any(isinstance(slot, Unseen) for slot in position.waste + position.stock)
+
+
 def recounted(position: Position, recount: Recount) -> Position:
     column, talon = position.columns[recount.column], [*position.waste, *position.stock]
-    if column.down:
+    if not recount.more:
         return replace(position.with_column(recount.column, Column()), stock=position.stock + column.down)
     spare = next(slot for slot in talon[::-1] if isinstance(slot, Unseen))
     waste, stock = (tuple(slot for slot in pile if slot is not spare) for pile in (position.waste, position.stock))
-    return replace(position.with_column(recount.column, Column((spare,))), waste=waste, stock=stock)
+    longer = Column((spare, *column.down), column.up)
+    return replace(position.with_column(recount.column, longer), waste=waste, stock=stock)
 
 
 def on_top(position: Position, card: Card, evidence: Evidence, rules: Rules) -> tuple[Position, float] | None:

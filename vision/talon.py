@@ -160,7 +160,8 @@ class Talon:
             grown = []
             for replay in beam:
                 best, *others = replay.ways(sighting, sighting is self.log[-1])[:places]
-                for way in (way for way in others if way[0] < dearest):
+                onward = (way for way in others if way[1] >= replay.turned or way[2])
+                for way in (way for way in onward if way[0] < dearest):
                     grown.append(branch := replay.copy())
                     branch.take(sighting, way)
                 replay.take(sighting, best)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from cardsight.engine.advisor.outcome import finish
+from cardsight.engine.cards import Unseen
 from cardsight.engine.clock import Clock
 from cardsight.engine.errors import CardsightError
 from cardsight.engine.events import Corrected, Ended, Event, Played, Undone
@@ -109,6 +110,7 @@ class Tracker:
         """The cards are gathered up. A decided game counts as won."""
         if watch := self._live:
             game = watch.game
+            _name_the_last_card(game)
             for move in finish(game.position, self.rules) or ():
                 game.apply(Played(move, game.seconds))
             game.apply(Ended())
@@ -218,3 +220,11 @@ class Tracker:
             self.adopt()
             if self._watch and not look.sure:
                 self._watch.trouble = Concern(Status.UNSURE, "Some of the table is unclear.")
+
+
+def _name_the_last_card(game: Game) -> None:
+    """The player may have seen a card of the talon that the camera missed. If it is the only one, it is known."""
+    position = game.position
+    unseen = [slot for slot in position.slots() if isinstance(slot, Unseen)]
+    if len(unseen) == 1 and not position.face_down:
+        game.apply(Corrected(position.reveal({unseen[0]: position.unseen_cards[0]})))

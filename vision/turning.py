@@ -75,6 +75,7 @@ class Replay:
     step: int
     singly: bool
     cost: float = 0.0
+    strain: float = 0.0  # the part of it that missed draws do not account for
     doubted: float = 0.0  # the weight of the sightings that have just been disbelieved
     unseen: int = 0  # the draws and recycles that went unseen before the last sighting
     put_back: bool = False  # the last sighting took a draw back
@@ -99,7 +100,7 @@ class Replay:
         cards, shown = self.cards, sighting.cards
         self.doubted += sighting.weight
         if cost >= self.doubted:
-            self.cost += sighting.weight + _STOCK_THERE * (sighting.stock and self.turned == len(cards))
+            self._pay(sighting.weight + _STOCK_THERE * (sighting.stock and self.turned == len(cards)))
             self.unseen, self.put_back = 0, False
             return
         self.doubted, self.unseen, self.put_back = 0, unseen, to < self.turned and not recycled
@@ -120,10 +121,14 @@ class Replay:
                 cards[at - depth] = self.order[self.slots[at - depth]] = card
             else:
                 cost += _UNTIDY if card in cards[:at] else _WRONG_BENEATH
-        self.cost += cost
+        self._pay(cost)
         if sighting.weight == inf:
             self.turned -= 1
             del cards[self.turned], self.slots[self.turned]
+
+    def _pay(self, cost: float) -> None:
+        self.cost += cost
+        self.strain += cost * (cost >= _STOCK_GONE)
 
     def _into_next(self, at: int) -> int:
         return at - self.turned if self.turned < len(self.cards) else at
@@ -161,7 +166,13 @@ class Replay:
         miscounted, price = (round(ahead / self.step), at < turned), MISCOUNT - _BEING_LAID * bool(self.laid)
         for (turns, recycled), slip in ((miscounted, price), *([(whole, 0)] if whole else ())):
             unseen = max(0, turns - (not sighting.inferred))
-            cost = slip + unseen * sighting.miss + stock_there * (at == size) + gone + self._haste(sighting, turns, recycled)
+            cost = (
+                slip
+                + unseen * sighting.miss
+                + stock_there * (at == size)
+                + gone
+                + self._haste(sighting, turns, recycled)
+            )
             cost += _LONG_UNSEEN * (recycled and unseen > 2 and sighting.miss == WATCHED)
             cost += recycled * (_RECYCLE + _NO_PASS_LEFT * (self.pass_number == self.passes))
             ways.append((cost, at, recycled, unseen, at))

@@ -12,16 +12,17 @@ from cardsight.engine.layout import Unread
 from cardsight.engine.moves import RECYCLE, objection
 from cardsight.engine.position import Position
 from cardsight.vision.concerns import FEW_SHOWN, Concern, Status, concern, illegal_move, unexplained
+from cardsight.vision.counts import Counts
 from cardsight.vision.evidence import Evidence, on_table
 from cardsight.vision.explain import explanations
 from cardsight.vision.history import History
 from cardsight.vision.settle import GLIMPSED, LASTING, Look
-from cardsight.vision.story import Story
+from cardsight.vision.story import Recount, Story, has_unseen_talon
 from cardsight.vision.waste import WasteWatch
 
 _NODES, _PATIENT_NODES, _PHOTO_NODES = 60, 150, 3000
 _WELL_SEEN, _MOST_SUPPORT = 1.5, 3.0  # seconds or photos for which a card has shown in its place
-_COUNTS_REMEMBERED, _WELL_COUNTED, _MISCOUNTED_S = 20, 0.7, 0.35
+_DISPUTED_S, _RECOUNT_S = 0.35, 1.5
 _NOTE_S, _DRAW_TO_PLAY_S, _PUT_BACK_S = 4.0, 1.5, 2.0
 _TWO_WAYS = "some moves were not seen, and they can be explained in ways that score differently"
 
@@ -35,8 +36,7 @@ class Watch:
         self._look, self._seconds, self._origin = look, seconds, seconds - game.seconds
         self._history, self._waste = History(game), WasteWatch(game.rules, look.now)
         self._support = {card: 0.0 for column in game.position.columns for card in column.up}  # guesses have none
-        self._counts_right = 0.8
-        self._miscounts: dict[int, tuple[int, float]] = {}  # by column: another count that shows, and for how long
+        self._counts = Counts()
         self._searched: object = None
         self._audited: object = None
         self._held: Story | None = None  # with an illegal move that the player may yet put back
@@ -58,7 +58,7 @@ class Watch:
 
     @property
     def evidence(self) -> Evidence:
-        return Evidence(self._look, self.game.position, self._counts_right)
+        return Evidence(self._look, self.game.position, self._counts.right)
 
     def tell(self, note: str) -> None:
         self._note = note, self._look.now + (0 if self._look.photo else _NOTE_S)
@@ -74,7 +74,9 @@ class Watch:
             evidence = self.evidence
         else:
             self._held = self._searched = None
-            evidence = self._audit(evidence)
+            revision = game.revision
+            self._audit(evidence)
+            evidence = evidence if game.revision == revision else self.evidence
         if evidence.share_shown(game.position) >= FEW_SHOWN and not hesitant:
             if sighting := self._waste.sighting(look, game.position, whole=not evidence.missing(game.position)):
                 self._history.hear(sighting, self._clock_for([evidence.top]))
@@ -158,17 +160,23 @@ class Watch:
                 self._commit(stories, evidence)
         return False
 
-    def _audit(self, evidence: Evidence) -> Evidence:
-        """Think again about the last moves, once a face-down count that is usually right keeps contradicting them."""
-        game = self.game
-        key = [(index, count) for index, (count, seconds) in self._miscounts.items() if seconds >= _MISCOUNTED_S]
-        if key and self._counts_right > _WELL_COUNTED and (game.position.face_down, key) != self._audited:
-            self._audited = game.position.face_down, key
-            standing = explanations([Story(game.position)], evidence, game.rules, nodes=0)[0]
-            if self._history.rewrite(evidence, standing, self.clock):
+    def _audit(self, evidence: Evidence) -> None:
+        """If face-down counts keep contradicting the moves, think again about the last ones, or undo a guess."""
+        game, history, position = self.game, self._history, self.game.position
+        disputed = self._counts.disputed(evidence, position, _DISPUTED_S)
+        if disputed and (position.face_down, disputed) != self._audited:
+            self._audited = position.face_down, disputed
+            standing = explanations([Story(position)], evidence, game.rules, nodes=0)[0]
+            if history.rewrite(evidence, standing, self.clock):
                 self._waste.look_afresh()
-                return self.evidence
-        return evidence
+                return
+        for index, more in self._counts.disputed(evidence, position, _RECOUNT_S).items():
+            if more > 0 and index in history.guessed and has_unseen_talon(position):
+                history.guessed.remove(index)
+                history.write(Story(position, (Recount(index, more=True),)), evidence, self.clock)
+                self._waste.look_afresh()
+                self.tell(f"Column {index + 1} has one more face-down card than the moves that were seen account for.")
+                return
 
     def _commit(self, stories: list[Story], evidence: Evidence) -> None:
         story, *rivals = stories
@@ -190,17 +198,11 @@ class Watch:
     def _learn(self, evidence: Evidence) -> None:
         """Which cards are well seen, and whether this table's face-down cards are counted well."""
         elapsed = self._look.elapsed
-        for index, (view, column) in enumerate(zip(evidence.layout.columns, self.game.position.columns, strict=True)):
+        self._counts.learn(evidence, self.game.position, elapsed)
+        for view, column in zip(evidence.layout.columns, self.game.position.columns, strict=True):
             for card in column.up:
                 if card in view.up:
                     self._support[card] = min(_MOST_SUPPORT, self._support.get(card, 0) + elapsed)
-            if view.down is not None and view.up and view.up == column.up:
-                count, seconds = self._miscounts.pop(index, (None, 0))
-                if view.down != len(column.down) and evidence.backs_show:
-                    self._miscounts[index] = view.down, elapsed + seconds * (count == view.down)
-            if (view.down or (view.down == 0 and column.down and evidence.backs_show)) and view.up == column.up != ():
-                right = view.down == len(column.down)
-                self._counts_right += (right - self._counts_right) * elapsed / _COUNTS_REMEMBERED
         for card in evidence.stand_ins.values():
             self._support[card] = max(0, self._support.get(card, 0) - elapsed)
 
