@@ -29,6 +29,9 @@ def find_blind_spots(scene: Scene) -> Iterator[Doubt]:
             yield scene.doubt(f"Column {index + 1} starts out of view; move the camera back.", index, pile.head * seat)
     if scene.followed:
         return
+    for point in _beside_the_row(scene):
+        if not scene.in_view(point):
+            yield scene.doubt("The stock and the waste may lie out of view; move the camera back.", None, point)
     spare = [*_other_end(scene), *(point * seat for point in _spare_places(scene))]
     for point in spare:
         if not scene.in_view(point):
@@ -40,7 +43,7 @@ def find_blind_spots(scene: Scene) -> Iterator[Doubt]:
     for point, colour in zip(vacant, table, strict=False):
         faint = [piece for piece in scene.faint if abs(piece.centre - point) < 0.5]
         blank_card = any(piece.whole for piece in faint)
-        corner = any(piece.indices and piece.strength > 0.1 for piece in faint)
+        corner = any(piece.strength > (0.1 if piece.indices else 0.25) for piece in faint)
         if not blank_card and (corner or _unlikeness(colour, table) > (_GAUDY if point in sleeves else 1)):
             yield scene.doubt("Something lies where a pile could be; move it away.", None, point)
 
@@ -55,6 +58,14 @@ def _other_end(scene: Scene) -> Iterator[complex]:
         yield seating.place(last + 1) * seating.seat
     if last < COLUMNS - 1 and abs(max(lanes, default=last) - (COLUMNS - 1)) > _MARKED:
         yield seating.place(first - 1) * seating.seat
+
+
+def _beside_the_row(scene: Scene) -> list[complex]:
+    """Once play has begun, a stock and a waste that show nowhere may lie beyond either end of the columns."""
+    seating = scene.seating
+    if seating.stock or seating.waste or not seating.foundations:
+        return []
+    return [seating.place(lane) * seating.seat for lane in (-1, COLUMNS)]
 
 
 def _spare_places(scene: Scene) -> list[complex]:

@@ -23,7 +23,8 @@ def believable_faces(pieces: Sequence[Piece], glyphs: Glyphs, aspect: float) -> 
     cards, _ = likelihoods(faces, glyphs)
     fit = cards @ FITS @ cards.T  # the chance that the row's card fits on the column's
     strength, whole = np.array([(face.strength, face.whole) for face in faces]).T
-    firm, apart = strength > _FIRM, offsets(faces, faces)
+    legible = cards.reshape(-1, 4, 13).sum(1).max(1) > 0.9
+    firm, apart = (strength > _FIRM) & (legible | (whole > 0)), offsets(faces, faces)
     inward = np.array([face.inward for face in faces])
     parallel = (inward[:, None] * inward.conj()).real > np.where(whole, -2, 0.9)
     # The middle of a card that shows both its ends is not covered, so an end found there is part of its picture.
@@ -41,7 +42,6 @@ def believable_faces(pieces: Sequence[Piece], glyphs: Glyphs, aspect: float) -> 
             return True
         if any(abs(back.centre - faces[row].centre) < 0.12 for back in backs):
             return False
-        legible = cards[row].reshape(4, 13).sum(0).max() > 0.9
-        return bool(strength[row] > (0.6 if legible and in_lane.size else 0.85 if legible else 1))
+        return bool(strength[row] > (0.6 if legible[row] and in_lane.size else 0.85 if legible[row] else 1))
 
     return [face for row, face in enumerate(faces) if firm[row] or believable(row)]

@@ -215,8 +215,10 @@ def _with_roles(row: Seating, faces: Mapping[Piece, Face], known: Position | Non
         cost += min(
             5, 2.5 * max(0, max((abs(a.head - b.head) for a in homes for b in homes), default=0) / row.pitch - 3.9)
         )
+        lanes = [row.lane(pile) for pile in homes]
+        cost += 1.2 * (min(lanes, default=3) < 2.5 and max(lanes) > 3.6)  # and to one side
         if waste:
-            cost += (1 if stock else 2.5) * any(abs(_middle(waste) - pile.head) < 1.3 * row.pitch for pile in homes)
+            cost += (2 if stock else 3.5) * any(abs(_middle(waste) - pile.head) < 1.3 * row.pitch for pile in homes)
             cost += _as_waste(waste, stock, row, top := faces[waste.exposed], known)
             cost += 2.2 * any(_lies_under(top, faces[pile.exposed]) for pile in homes)
         if stock and homes:
@@ -248,12 +250,12 @@ def _lies_under(card: Face, top: Face) -> bool:
 def _as_waste(waste: Pile, stock: Pile | None, row: Seating, face: Face, known: Position | None) -> float:
     if stock:
         cost = 0.3 + min(4, 2 * max(0, abs(waste.head - stock.head) / row.pitch - 1.9))
-        cost += 1.5 * (row.lane(stock) < 2.5 < row.lane(waste) and not waste.spread)  # the first foundation's place
+        cost += 2.2 * (row.lane(stock) < 2.5 < row.lane(waste) and not waste.spread)  # the first foundation's place
     else:
-        cost = 0.8 + 1.2 * (2.4 < row.lane(waste) < 4.6)
+        cost = 0.8 + 0.4 * (2.4 < row.lane(waste) < 4.6)
     if known and isinstance(face, Card):
         cost += 4 * on_table(known, face)
-    return cost + 0.8 * (face.rank == 1)
+    return cost + 0.3 * (face.rank == 1)
 
 
 def _as_foundation(
@@ -274,7 +276,7 @@ def _as_foundation(
         cost += 2 * (pile.head.imag > row.place(3).imag and -0.5 < row.lane(pile) < COLUMNS - 0.5)
     else:
         gap = min((other.head - pile.head for other in fellows), key=abs)
-        cost += min(2, 0.7 * max(0, abs(gap) / row.pitch - 1.6)) + 2.5 * (min(abs(gap.real), abs(gap.imag)) > 0.6)
+        cost += min(2, 0.25 * max(0, abs(gap) / row.pitch - 1.6)) + 2.5 * (min(abs(gap.real), abs(gap.imag)) > 0.6)
     if isinstance(face, Card):
         # The more cards there are in the columns and the lower the other foundations, the lower this one must be.
         level = max([1, *(faces[other.exposed].rank or 1 for other in fellows)])
