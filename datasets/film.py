@@ -23,7 +23,7 @@ from cardsight.engine.rules import Rules
 
 WAIT = Move(None, HOME)  # no move: a chooser returns it to sit still for a frame
 _LONGEST = Column(DECK[:5], DECK[5:16])  # the camera leaves room for this
-_REACH_S, _CARRY_S = 0.2, 0.4
+_REACH_S, _CARRY_S, _LAY_S = 0.2, 0.4, 0.4
 
 
 @dataclass(frozen=True)
@@ -167,11 +167,16 @@ class Film:
         after = carry_out(self.truth, move, self._rules)
         may_win = after.won or (self._style.claims and not after.face_down)
         while self._started is not None:
-            lands = self._set.time - self._started + _REACH_S + _CARRY_S * bool(move.card)
+            lands = self._set.time - self._started + _REACH_S + _CARRY_S * bool(move.card) + self._laying(move)
             on_a_tick = self._rules.scoring == "windows" and (lands + 0.7) % 10 < 1.4
             if not on_a_tick and not (may_win and (lands - 0.39) % 1 > 1 / self._fps):
                 return
             yield from self._set.hold(0)
+
+    def _laying(self, move: Move) -> float:
+        """From the first card of a draw to its last."""
+        singly = move == DRAW and self._style.singly
+        return _LAY_S * (min(self._rules.draw, len(self.truth.stock)) - 1) * singly
 
     def _clock(self) -> float:
         self._started = self._set.time if self._started is None else self._started
@@ -185,16 +190,17 @@ class Film:
         before = self.truth
         self._set.hand_at = np.add(self._waste, (-0.9, 0.5))
         yield from self._set.glide(np.add(self._waste, (0, 0.2)), _REACH_S)
+        clock = self._clock() + self._laying(move)
         if move == DRAW and self._rules.draw == 3 and len(before.stock) > 3 and self._sometimes(0.02):
-            self._player.misdraw(*pick(self._rng, ((3, True), (2, False), (4, False))), self._clock())
+            self._player.misdraw(*pick(self._rng, ((3, True), (2, False), (4, False))), clock)
         else:
-            self._player.play(move, self._clock())
+            self._player.play(move, clock)
         drawn = max(0, len(self.truth.waste) - len(before.waste))
         for laid in range(1, drawn if self._style.singly else 0):
             self._fanned = laid
             self._set.lay(self._arranged(replace(self.truth, waste=self.truth.waste[: laid - drawn])))
             self._set.hand_at = np.add(self._waste, (-0.6, 0.8))
-            yield from self._set.hold(0.3)
+            yield from self._set.hold(_LAY_S)
         self._fanned = min(3, drawn)
         self._set.lay(self._arranged(self.truth))
 

@@ -56,12 +56,7 @@ class Draws:
         self.forgotten += forgot
         if sighting.weight >= STEADY:
             self._turn(sighting, clock)
-            unwatched = self.talon.log[-1].miss == UNWATCHED and _progress(position) != _progress(self._game.position)
-            loosely_placed = self.talon.log[-1].inferred or (new and self.talon.now.unseen > 1)
-            guessed = loosely_placed and position.pass_number != self._game.position.pass_number
-            now = self.talon.now
-            or_a_pass = now.put_back and self.talon.log[-1].hidden_s is None
-            if forgot or unwatched or guessed or or_a_pass or now.unseen >= _MANY_UNSEEN or now.strain >= _MUCH_STRAIN:
+            if forgot or self._may_be_a_pass_out(position, new):
                 self._doubt_the_passes()
 
     def release(self, card: Card) -> None:
@@ -71,6 +66,19 @@ class Draws:
         if card in faces_of(position := self._game.position):
             self._game.apply(Corrected(position.reveal({card: Unseen(1000)})))
             self.restart(self.talon.without(card))
+
+    def _may_be_a_pass_out(self, before: Position, new: bool) -> bool:
+        """After a sighting, which may be of a `new` card."""
+        now, after, (*earlier, last) = self.talon.now, self._game.position, self.talon.log
+        after_a_guess = now.unseen > 0 and any(sighting.inferred for sighting in earlier[-1:])
+        loosely_placed = last.inferred or after_a_guess or (new and now.unseen > 1)
+        return (
+            (last.miss == UNWATCHED and _progress(before) != _progress(after))
+            or (loosely_placed and before.pass_number != after.pass_number)
+            or (now.put_back and last.hidden_s is None)
+            or now.unseen >= _MANY_UNSEEN
+            or now.strain >= _MUCH_STRAIN
+        )
 
     def _doubt_the_passes(self) -> None:
         if recycles_matter(self._game.rules):

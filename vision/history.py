@@ -73,7 +73,7 @@ class History:
     def __init__(self, game: Game) -> None:
         self._game, self.draws = game, Draws(game)
         self._entries: list[_Entry] = []
-        self.guessed: set[int] = set()  # the columns in which a card is said to have been turned up, but never showed
+        self.guessed: set[int] = set()  # the columns in which a card is said to have been turned up and moved on unseen
 
     def restart(self) -> None:
         """The game was changed by other means, so what came before stands."""
@@ -105,7 +105,7 @@ class History:
                     first_step = len(game.steps) if first_step is None else first_step
                     game.apply(replace(act, clock=clock))
                 case Seen(index, (card,)) if card:
-                    self.guessed |= set() if evidence.column_of.get(card) == index else {index}
+                    self.guessed |= {index} if any(move.card is card for move in story.moves) else set()
                     self.draws.release(card)
                     game.apply(act)
                 case Recount():

@@ -105,7 +105,7 @@ class Replay:
             return
         self.doubted, self.unseen, self.put_back = 0, unseen, to < self.turned and not recycled
         hasty = _HASTY if sighting.hidden_s is None else _HASTY_IN_REAL_TIME
-        cost += sighting.hasty * hasty * (3 * (not self.laid) if self.singly else 1)
+        self.cost += sighting.hasty * hasty * (3 * (not self.laid) if self.singly else 1)
         self.hidden_s = self.hidden_s if sighting.inferred else sighting.hidden_s
         if self.turned < at < to:
             for pile in (cards, self.slots):

@@ -229,7 +229,8 @@ class Watch:
 
 def _credible(story: Story, left: list[Card], evidence: Evidence) -> bool:
     """A story may leave a card or two unexplained, if it is plain and has nothing to do with them."""
-    unrelated = len(left) <= 2 and not story.odd and not any(move.card in left for move in story.moves)
+    beside = {*left, *(card for column in story.position.columns if set(column.up) & set(left) for card in column.up)}
+    unrelated = len(left) <= 2 and not story.odd and not any(move.card in beside for move in story.moves)
     if any(isinstance(act, Seen) for act in story.acts):  # a new card may have been turned up there first
         known = set(story.position.slots())
         unrelated &= all(card in known or evidence.weights[card] >= LASTING for card in left)

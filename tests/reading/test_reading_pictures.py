@@ -175,3 +175,14 @@ def test_a_pile_out_of_view_is_a_doubt(reader, stage, kept):
     reading = reader.read(table.picture[kept])
     assert not table.matches(reading.layout)
     assert any("out of view" in doubt.text for doubt in reading.doubts)
+
+
+def test_a_stock_and_a_waste_beyond_the_end_of_the_row_are_a_doubt(reader, stage):
+    stage = replace(stage, habits=replace(stage.habits, stock_at=(-1.6, 1.0), waste_at=(-1.6, 2.2)))
+    position = next(position for position in map(game, range(30)) if position.waste and position.cards_home)
+    cards = arrange(position, stage.habits)
+    homography = stage.framed(cards)
+    edge = round(mapped(np.array([(-0.65, 1.5)]), homography)[0, 0])
+    reading = reader.read(stage.painted(cards, homography)[:, edge:])
+    assert not reading.layout.waste
+    assert any("waste may lie out of view" in doubt.text for doubt in reading.doubts)

@@ -45,3 +45,7 @@ def test_a_fan_overrules_the_way_round_of_a_young_game_only():
     assert seated(columns, [], young, seat=-1)[0] == TOPS
     old = parse_position(" / ".join(run[:2] for run in RUNS[::-1]) + " ; stock 21 ; home 6C 6D 6H 6S")
     assert seated(columns, [], old, seat=-1)[0] != TOPS
+
+
+def test_foundations_with_empty_places_between_them_are_no_waste():
+    assert seated([(0, run) for run in RUNS], [(3, "3C"), (6.2, "3D")]) == (TOPS, None)

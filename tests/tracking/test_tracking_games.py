@@ -9,6 +9,7 @@ from cardsight.engine.advisor.outcome import finish
 from cardsight.engine.game import Game
 from cardsight.engine.layout import ColumnView
 from cardsight.engine.moves import DRAW, RECYCLE
+from cardsight.engine.notation import parse_position
 from cardsight.engine.rules import Rules
 from cardsight.vision.tracker import Tracker
 
@@ -81,3 +82,11 @@ def test_a_saved_game_goes_on_after_moves_that_nobody_saw(sitting):
     assert table.show(0.1).tracker.status == "unsure"
     table.show(1.5)
     assert table.in_step and table.tracker.status == "following" and table.game.seconds < seconds + 1
+
+
+def test_a_game_with_one_card_unseen_in_the_stock_is_won_when_it_is_gathered_up():
+    rules = Rules(1, None, "vegas")
+    position = parse_position("KC / KD / KH / - / - / - / - ; stock 1 ; home QC QD QH QS")
+    tracker = Tracker(rules, Game(rules, position))
+    tracker.end()
+    assert tracker.game.position.won

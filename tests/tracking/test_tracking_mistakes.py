@@ -1,6 +1,9 @@
 """The player's mistakes, and the reader's."""
 
 from dataclasses import replace
+from itertools import permutations
+
+import pytest
 
 from cardsight.engine.cards import Card
 from cardsight.engine.events import Misread
@@ -146,3 +149,47 @@ def test_a_lost_thread_is_said_at_once_and_found_again(sitting):
     assert table.show(0.6).tracker.status == "unsure"
     assert table.show(1).tracker.status == "out_of_step"
     assert table.show(6).tracker.status == "following" and table.in_step
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_a_card_that_an_illegal_move_uncovered_may_be_turned_down_again(sitting, seed):
+    def leaves_a_back(move):
+        return turns_up(table.player.truth, move) and source_of(table.player.truth, move.card) > 1
+
+    table = sitting(seed, squared=True)
+    move = table.play(until=leaves_a_back)
+    index = source_of(table.player.truth, move.card)
+    table.play(1)
+    column = table.player.truth.columns[index]
+    wrong = table.after(Move(column.up[-1], 0))
+    table.show(2, wrong)
+    assert table.tracker.illegal == Move(column.up[-1], 0)
+    table.show(0.6, replace(wrong, columns=(table.layout().columns[0], *wrong.columns[1:])))
+    table.show(1.5)
+    assert table.in_step and table.game.moves == table.player.game.moves
+
+
+def a_new_card_and_a_turn_up(table):
+    """A draw, a move of that card, and a turn-up that has nothing to do with it; with the turn-up's column."""
+    drawn = carry_out(table.player.truth, DRAW, table.rules)
+    moves = [move for move in legal_moves(drawn, table.rules) if move.card]
+    for play, other in permutations(moves, 2):
+        index = source_of(drawn, other.card)
+        if play.card is drawn.waste[-1] and 2 < index < HOME and len({index, play.target, other.target}) == 3:
+            return index, (DRAW, play, other)
+    return None
+
+
+def test_a_guessed_turn_up_is_undone_by_a_count_that_keeps_contradicting_it(sitting):
+    misled = 0
+    for table in (sitting(seed, Rules(1)) for seed in range(60)):
+        if found := a_new_card_and_a_turn_up(table):
+            index, moves = found
+            for move in moves:
+                table.player.play(move)
+            view = table.layout().columns[index]
+            table.show(0.3, table.with_column(index, replace(view, down=view.down - 1)))
+            misled += not table.player.has_table(table.game.position)
+            table.show(2.5)
+            assert table.player.has_table(table.game.position)
+    assert misled

@@ -41,3 +41,14 @@ def test_foundations_do_not_pass_for_columns_or_for_the_waste():
 
 def test_a_card_that_has_shifted_is_being_carried():
     assert taught().look(reading({**FIRST, "5C": (1, 130, 210), "9S": (0, 3, 202)}))[1] == {Card.parse("5C")}
+
+
+def test_a_card_that_lies_where_it_lay_in_a_column_is_no_waste_and_no_foundation():
+    spots, cards = Spots(), {**COLUMNS, "8D": (0, 0, 225)}
+    runs = [tuple(map(Card.parse, run.split())) for run in ("9S 8D", "5C", "QD", "", "", "", "")]
+    spots.learn(spots.look(reading(cards))[0], Position(tuple(Column((), run) for run in runs)))
+    layout, _ = spots.look(reading({**cards, "8D": (HOME, 0, 225), "QD": (WASTE, 200, 200)}))
+    assert [column.up for column in layout.columns] == runs and not layout.waste and not layout.foundations
+    for _ in range(2):
+        layout, _ = spots.look(reading({**cards, "8D": (HOME, 400, 0)}))
+    assert str(layout.foundations) == "(8D,)"

@@ -68,3 +68,43 @@ def test_the_card_beneath_showing_before_the_move_is_believed_disturbs_nothing(s
             table.play(1)
     table.show(1.2)
     assert table.in_step and has_talon(table)
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("draws", [2, 5, 6])
+def test_a_three_laid_in_reverse_stays_so_and_is_no_pass(sitting, seed, draws):
+    table = sitting(seed, THREES)
+    turn(table, [*[DRAW] * 8, RECYCLE, *[DRAW] * draws])
+    table.player.misdraw(3, backwards=True)
+    table.show(1.2)
+    assert has_talon(table)
+    turn(table, [*[DRAW] * (7 - draws), RECYCLE, *[DRAW] * 8])
+    assert has_talon(table) and "forgotten" not in " ".join(table.messages)
+
+
+def test_a_known_card_out_of_its_turn_is_a_pass_only_if_there_was_time_for_one(sitting):
+    def passes(hidden_s):
+        table = sitting(1, THREES, squared=True)
+        first = table.player.truth.stock[2]
+        turn(table, [*[DRAW] * 8, RECYCLE, *[DRAW] * 7], 1.2)
+        table.show(hidden_s, replace(table.layout(), waste=(), stock=False))
+        return table.show(0.6, replace(table.layout(), waste=(first,))).game.position.pass_number
+
+    assert (passes(0), passes(1.2)) == (2, 3)
+
+
+def test_a_stock_that_has_always_shown_is_spent_when_it_is_gone(sitting):
+    table = sitting(1, Rules(1, 1, "vegas"))
+    turn(table, [DRAW] * 10)
+    table.player.play(DRAW)
+    table.show(0.6, replace(table.layout(), waste=()))
+    turn(table, [DRAW] * 13)
+    assert not table.game.position.stock and len(table.game.position.waste) == 24
+
+
+def test_a_waste_that_has_vanished_beside_the_stock_withholds_the_hint(sitting):
+    table = sitting(1, THREES)
+    turn(table, [DRAW] * 2)
+    table.show(2.5, replace(table.layout(), waste=()))
+    assert (table.tracker.status, table.tracker.message) == ("unsure", "The waste cannot be seen.")
+    assert table.show(1).tracker.status == "following" and has_talon(table)
