@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from cardsight.cli.lines import lines_of, open_text
+from cardsight.cli.lines import lines_of, open_input
 from cardsight.cli.output import emit
 from cardsight.engine.advisor.advisor import Advisor
 from cardsight.engine.advisor.warmup import warm_up
@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(_args: argparse.Namespace) -> int:
     warm_up()
     dialogue = Dialogue(Advisor().hint)
-    with open_text("-") as stream:
+    with open_input("-") as stream:
         for line in lines_of(stream):
             if line.strip():
                 emit(dialogue.answer(line))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import cardsight
 from cardsight.cli.ahead import ahead
-from cardsight.cli.lines import lines_of, open_text
+from cardsight.cli.lines import lines_of, open_input
 from cardsight.cli.options import add_json, add_models, add_rules, rules_from
 from cardsight.cli.output import complain, emit, layout_fields, progress, refuse, sentence
 from cardsight.engine.advisor.warmup import is_compiled, warm_up
@@ -91,7 +91,7 @@ def _cases(word: str) -> list[_Case]:
         if not os.path.exists(word) and len(_CARD.findall(word)) > 2:  # noqa: PTH110 (Path raises on a long name)
             return [_Case(word if len(word) < 40 else f"{word[:36]}...", word)]
         if word == "-" or path.suffix.lower() in (".txt", ".csv"):
-            with open_text(word) as stream:
+            with open_input(word) as stream:
                 lines = [(number, line) for number, line in enumerate(lines_of(stream), 1) if not is_remark(line)]
             if not lines:
                 raise CardsightError("It holds no position.")

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TextIO
 
 from cardsight.engine.notation import MAX_LINE
+from cardsight.engine.text import open_text
 
 
-def open_text(name: str) -> TextIO:
-    """A file, or standard input for `-`. Bytes that are not UTF-8 spoil only their own line."""
-    piped = name == "-"
-    return open(sys.stdin.fileno() if piped else name, encoding="utf-8-sig", errors="replace", closefd=not piped)
+def open_input(name: str) -> TextIO:
+    """A file, or standard input for `-`."""
+    return open_text(sys.stdin.fileno() if name == "-" else Path(name))
 
 
 def lines_of(stream: TextIO) -> Iterator[str]:

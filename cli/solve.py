@@ -12,7 +12,7 @@ from functools import partial
 from multiprocessing import get_context
 from typing import TYPE_CHECKING
 
-from cardsight.cli.lines import lines_of, open_text
+from cardsight.cli.lines import lines_of, open_input
 from cardsight.cli.options import add_json, add_rules, rules_from
 from cardsight.cli.output import emit, progress, refuse
 from cardsight.engine.errors import CardsightError
@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rules, status, answered = rules_from(args), 0, False
-    with open_text(args.file) as stream, ExitStack() as stack:
+    with open_input(args.file) as stream, ExitStack() as stack:
         lines: Iterable[tuple[int, str]] = (pair for pair in enumerate(lines_of(stream), 1) if not is_remark(pair[1]))
         ticks: Iterator[object] = iter(())
         if stream.seekable():  # a pipe is answered line by line instead

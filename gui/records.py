@@ -15,15 +15,15 @@ from cardsight.engine.game import Game
 from cardsight.engine.record import MAX_RECORD, parse_record, record_text
 from cardsight.engine.statistics import Place, is_over
 from cardsight.engine.store import Entry
+from cardsight.engine.text import open_text
 from cardsight.gui.dialogs.asking import pick_file, tell
 from cardsight.gui.session import Session
 from cardsight.gui.worker import Worker
 
 
 def _text(path: Path, most: int) -> str:
-    with path.open("rb") as file:
-        data = file.read(most)
-    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
+    with open_text(path) as file:
+        return file.read(most)
 
 
 def is_record(path: Path) -> bool:
@@ -39,7 +39,7 @@ def import_game(session: Session, path: Path, place: Place, done: Callable[[], o
 
     def save(worker: Worker) -> None:
         try:
-            game = parse_record(_text(path, 4 * MAX_RECORD + 4))
+            game = parse_record(_text(path, MAX_RECORD + 1))
         except (OSError, CardsightError) as error:
             raise CardsightError(f"{path.name} cannot be imported. {getattr(error, 'strerror', error)}") from None
         if not is_over(game):

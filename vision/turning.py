@@ -108,9 +108,8 @@ class Replay:
         self.cost += sighting.hasty * hasty * (3 * (not self.laid) if self.singly else 1)
         self.hidden_s = self.hidden_s if sighting.inferred else sighting.hidden_s
         if self.turned < at < to:
-            for pile in (cards, self.slots):
-                pile[self.turned : to] = pile[self.turned : to][::-1]
-            at = to
+            three, at = slice(self.turned, to), to
+            cards[three], self.slots[three] = cards[three][::-1], self.slots[three][::-1]
         into_next = self._into_next(at)
         self.turned, self.laid = to, into_next if to == self.turned and 0 < into_next < self.step else 0
         self.pass_number += recycled

@@ -76,10 +76,11 @@ def test_a_picture_that_cannot_be_saved_is_reported_after_the_hint(command, phot
     assert done.err == f"cardsight: {Path('nowhere/out.png')}: No such file or directory.\n"
 
 
-def test_a_file_of_positions_as_windows_saves_it(command, tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_of_positions_as_windows_saves_it(command, tmp_path, encoding):
     deal = " ".join(card.symbol for card in DECK)
     lines = ["# mine", OPENING, "", OPENING.replace("9S", "6D"), deal]
-    (tmp_path / "spil på tid.TXT").write_text("\n".join(lines), "utf-8-sig", newline="\r\n")
+    (tmp_path / "spil på tid.TXT").write_text("\n".join(lines), encoding, newline="\r\n")
     done = command("hint", tmp_path / "spil på tid.TXT", "--json")
     assert [record["move"] is not None for record in done.records] == [True, False, True]
     assert done.status == 1
