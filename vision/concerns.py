@@ -31,6 +31,9 @@ class Concern:
     illegal: Move | None = None
 
 
+UNCLEAR_WASTE = Concern(Status.UNSURE, "The waste's playable card is unclear.", 1.5)
+
+
 def illegal_move(reason: str | None, move: Move) -> Concern:
     return Concern(Status.OUT_OF_STEP, f"Illegal move: {reason}. Put it back, or play on to keep it.", 0, move)
 
@@ -68,7 +71,7 @@ def concern(position: Position, evidence: Evidence, rules: Rules, seen: View) ->
         return Concern(Status.UNSURE, f"The {faint[0].name} is unclear.")
     shown, believed = evidence.layout.waste[-1:], position.waste[-1:]
     if shown != believed and (evidence.photo or (shown and WASTE not in seen.covered)):
-        return Concern(Status.UNSURE, "The waste's playable card is unclear.", 1.5)
+        return UNCLEAR_WASTE
     if believed and not shown and evidence.layout.stock:
         return Concern(Status.UNSURE, "The waste cannot be seen.", 1.5)
     return None

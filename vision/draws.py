@@ -18,6 +18,7 @@ from cardsight.vision.talon import Talon, faces_of
 from cardsight.vision.turning import UNWATCHED, Sighting
 
 _PASSES_UNSEEN = "passes through the stock may have gone unseen"
+_FLOORED = "a recycle was not seen, and the score fell to 0, so the points just before it may have come after it"
 _MANY_UNSEEN, _MUCH_STRAIN = 5, 5.0
 
 
@@ -69,13 +70,13 @@ class Draws:
 
     def _may_be_a_pass_out(self, before: Position, new: bool) -> bool:
         """After a sighting, which may be of a `new` card."""
-        now, after, (*earlier, last) = self.talon.now, self._game.position, self.talon.log
-        after_a_guess = now.unseen > 0 and any(sighting.inferred for sighting in earlier[-1:])
-        loosely_placed = last.inferred or after_a_guess or (new and now.unseen > 1)
+        now, after, last = self.talon.now, self._game.position, self.talon.log[-1]
+        loosely_placed = last.inferred or (new and now.unseen > 1)
         return (
             (last.miss == UNWATCHED and _progress(before) != _progress(after))
             or (loosely_placed and before.pass_number != after.pass_number)
             or (now.put_back and last.hidden_s is None)
+            or now.guessed_a_pass
             or now.unseen >= _MANY_UNSEEN
             or now.strain >= _MUCH_STRAIN
         )
@@ -99,6 +100,9 @@ class Draws:
                 self.forbidden_recycle = True
                 return
             game.apply(Played(DRAW if position.stock else RECYCLE, clock, forbidden))
+            scored = [step.points for step in game.steps if step.move != DRAW][-2:]
+            if sighting.cards and not position.stock and not game.score and scored[0] > 0 > scored[-1]:
+                game.doubt(_FLOORED)
         if _progress(position) != goal:
             if position.pass_number != number:
                 self._doubt_the_passes()

@@ -73,7 +73,7 @@ class History:
     def __init__(self, game: Game) -> None:
         self._game, self.draws = game, Draws(game)
         self._entries: list[_Entry] = []
-        self.guessed: set[int] = set()  # the columns in which a card is said to have been turned up and moved on unseen
+        self.suspicions: set[Recount] = set()  # what would mend a wrong guess at where a new card came from
 
     def restart(self) -> None:
         """The game was changed by other means, so what came before stands."""
@@ -96,6 +96,7 @@ class History:
 
     def write(self, story: Story, evidence: Evidence, clock: float) -> None:
         game, talon, first_step = self._game, self.draws.talon, None
+        self._suspect(story)
         for act in story.acts:
             match act:
                 case Played(move):
@@ -104,8 +105,7 @@ class History:
                         self.draws.hear(Sighting((move.card,), inf, miss, inferred=True), clock)
                     first_step = len(game.steps) if first_step is None else first_step
                     game.apply(replace(act, clock=clock))
-                case Seen(index, (card,)) if card:
-                    self.guessed |= {index} if any(move.card is card for move in story.moves) else set()
+                case Seen(_, (card,)) if card:
                     self.draws.release(card)
                     game.apply(act)
                 case Recount():
@@ -170,6 +170,15 @@ class History:
         if self._game.steps and self._game.steps[-1].move == RECYCLE:
             self._game.apply(Undone(by_player=False))
         self.restart()
+
+    def _suspect(self, story: Story) -> None:
+        """A card that first shows where it was played to may have come from the talon, or have been turned up."""
+        moved = {move.card for move in story.moves}
+        turn_ups = [act for act in story.acts if isinstance(act, Seen)]
+        self.suspicions |= {Recount(act.pile, more=True) for act in turn_ups if act.cards[0] in moved}
+        if story.blind(self._game.position):
+            turn_ups += [act for entry in self._entries[-1:] for act in entry.story.acts if isinstance(act, Seen)]
+            self.suspicions |= {Recount(act.pile, more=False) for act in turn_ups}
 
     def _best_line(self, evidence: Evidence, clock: float) -> _Line | None:
         game, last = self._game, self._entries[-1]

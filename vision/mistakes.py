@@ -9,10 +9,9 @@ from cardsight.engine.cards import Card
 from cardsight.engine.events import Misread, Played
 from cardsight.engine.game import renamed
 from cardsight.engine.moves import Move, carry_out, objection, source_of
-from cardsight.engine.position import STOCK_SIZE, Position
 from cardsight.engine.rules import Rules
 from cardsight.vision.evidence import Evidence, on_table
-from cardsight.vision.story import Recount, Story, has_unseen_talon, on_top, recounted
+from cardsight.vision.story import Recount, Story, on_top, recounted
 
 _MISREAD_AS_ITS_LIKE, _MISREAD, _RECOUNT, _ILLEGAL = 2.5, 5.0, 4.0, 5.5
 _WRONG_TWIN = 2.0  # a covered card was guessed, and is the other one of its rank and colour
@@ -28,10 +27,11 @@ def mistakes(story: Story, firm: list[Card], evidence: Evidence, rules: Rules, s
         if not story.acts:
             yield from _misreads(story, card, evidence, shaky)
         if (index := evidence.column_of.get(card)) is not None:
-            if _may_be_miscounted(position, index):
-                recount = Recount(index, more=position.columns[index].empty)
+            # A card may have been put down to the talon when it was turned up there, or the other way round.
+            column = position.columns[index]
+            if not column.up and len(column.down) <= 1 and (recount := Recount(index, column.empty)).fits(position):
                 yield story.then(recounted(position, recount), recount, _RECOUNT, odd=True)
-            if not story.illegal and len(story.moves) <= _FEW_MOVES and not position.columns[index].awaits_turn_up:
+            if not story.illegal and len(story.moves) <= _FEW_MOVES and not column.awaits_turn_up:
                 yield from _illegal(story, card, index, evidence, rules)
 
 
@@ -55,11 +55,3 @@ def _illegal(story: Story, card: Card, index: int, evidence: Evidence, rules: Ru
     if source_of(story.position, card) is not None and (reason := objection(story.position, move, rules)):
         after = carry_out(story.position, move, rules)
         yield replace(story.then(after, Played(move, kept=True), _ILLEGAL, odd=True), objection=reason)
-
-
-def _may_be_miscounted(position: Position, index: int) -> bool:
-    """As it is if a card was put down to the talon when it was turned up there, or the other way round."""
-    column, talon = position.columns[index], position.waste + position.stock
-    if column.empty:
-        return has_unseen_talon(position)
-    return not column.up and len(column.down) == 1 and len(talon) < STOCK_SIZE

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from cardsight.engine.cards import Card, Slot, Unseen
 from cardsight.engine.events import Misread, Played, Seen, Undone
 from cardsight.engine.moves import Move, carry_out, source_of
-from cardsight.engine.position import Column, Position
+from cardsight.engine.position import STOCK_SIZE, Column, Position
 from cardsight.engine.rules import Rules
 from cardsight.vision.evidence import Evidence
 from cardsight.vision.turning import UNWATCHED, WATCHED, hop
@@ -19,10 +19,17 @@ _DRAWS_AT_MOST = 1.8  # however far away a card is thought to be, since the orde
 
 @dataclass(frozen=True, slots=True)
 class Recount:
-    """A column has one more face-down card, or one that held nothing else has none. The talon makes up for it."""
+    """A column has one face-down card more or less. The talon makes up for it."""
 
     column: int
     more: bool
+
+    def fits(self, position: Position) -> bool:
+        """Whether an unseen card can be spared, and has room."""
+        talon = position.waste + position.stock
+        if self.more:
+            return any(isinstance(slot, Unseen) for slot in talon)
+        return bool(position.columns[self.column].down) and len(talon) < STOCK_SIZE
 
 
 Act = Played | Seen | Misread | Undone | Recount
@@ -70,14 +77,11 @@ class Story:
         return next((act.move for act in self.acts if isinstance(act, Played) and act.kept), None)
 
 
-def has_unseen_talon(position: Position) -> bool:
-    return any(isinstance(slot, Unseen) for slot in position.waste + position.stock)
-
-
 def recounted(position: Position, recount: Recount) -> Position:
     column, talon = position.columns[recount.column], [*position.waste, *position.stock]
     if not recount.more:
-        return replace(position.with_column(recount.column, Column()), stock=position.stock + column.down)
+        shorter = Column(column.down[1:], column.up)
+        return replace(position.with_column(recount.column, shorter), stock=position.stock + column.down[:1])
     spare = next(slot for slot in talon[::-1] if isinstance(slot, Unseen))
     waste, stock = (tuple(slot for slot in pile if slot is not spare) for pile in (position.waste, position.stock))
     longer = Column((spare, *column.down), column.up)

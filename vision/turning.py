@@ -79,6 +79,8 @@ class Replay:
     doubted: float = 0.0  # the weight of the sightings that have just been disbelieved
     unseen: int = 0  # the draws and recycles that went unseen before the last sighting
     put_back: bool = False  # the last sighting took a draw back
+    guessed_a_pass: bool = False  # a recycle followed a play, and the draws that it takes went unseen
+    previous: Sighting | None = None  # the last one that was believed
     laid: int = 0  # the cards of the next three that are on the waste already
     hidden_s: float | None = None  # of the last sighting that was believed
 
@@ -103,6 +105,11 @@ class Replay:
             self._pay(sighting.weight + _STOCK_THERE * (sighting.stock and self.turned == len(cards)))
             self.unseen, self.put_back = 0, False
             return
+        if recycled and (previous := self.previous) and previous.played:
+            # The play may have emptied the waste, or been of a card that lay elsewhere.
+            loose = previous.inferred and (unseen > 0 or self.unseen > 1)
+            self.guessed_a_pass |= loose or (unseen > 0 and not shown)
+        self.previous = sighting
         self.doubted, self.unseen, self.put_back = 0, unseen, to < self.turned and not recycled
         hasty = _HASTY if sighting.hidden_s is None else _HASTY_IN_REAL_TIME
         self.cost += sighting.hasty * hasty * (3 * (not self.laid) if self.singly else 1)

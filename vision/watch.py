@@ -11,18 +11,17 @@ from cardsight.engine.game import Game
 from cardsight.engine.layout import Unread
 from cardsight.engine.moves import RECYCLE, objection
 from cardsight.engine.position import Position
-from cardsight.vision.concerns import FEW_SHOWN, Concern, Status, concern, illegal_move, unexplained
+from cardsight.vision.concerns import FEW_SHOWN, UNCLEAR_WASTE, Concern, Status, concern, illegal_move, unexplained
 from cardsight.vision.counts import Counts
 from cardsight.vision.evidence import Evidence, on_table
 from cardsight.vision.explain import explanations
 from cardsight.vision.history import History
-from cardsight.vision.settle import GLIMPSED, LASTING, Look
-from cardsight.vision.story import Recount, Story, has_unseen_talon
+from cardsight.vision.settle import GLIMPSED, LASTING, LONG, Look
+from cardsight.vision.story import Story
 from cardsight.vision.waste import WasteWatch
 
 _NODES, _PATIENT_NODES, _PHOTO_NODES = 60, 150, 3000
 _WELL_SEEN, _MOST_SUPPORT = 1.5, 3.0  # seconds or photos for which a card has shown in its place
-_DISPUTED_S, _RECOUNT_S = 0.35, 1.5
 _NOTE_S, _DRAW_TO_PLAY_S, _PUT_BACK_S = 4.0, 1.5, 2.0
 _TWO_WAYS = "some moves were not seen, and they can be explained in ways that score differently"
 
@@ -36,9 +35,8 @@ class Watch:
         self._look, self._seconds, self._origin = look, seconds, seconds - game.seconds
         self._history, self._waste = History(game), WasteWatch(game.rules, look.now)
         self._support = {card: 0.0 for column in game.position.columns for card in column.up}  # guesses have none
-        self._counts = Counts()
+        self._counts = Counts(game)
         self._searched: object = None
-        self._audited: object = None
         self._held: Story | None = None  # with an illegal move that the player may yet put back
         self._held_at = -inf  # when its card last lay still
         self._note = "", -inf
@@ -74,9 +72,10 @@ class Watch:
             evidence = self.evidence
         else:
             self._held = self._searched = None
-            revision = game.revision
-            self._audit(evidence)
-            evidence = evidence if game.revision == revision else self.evidence
+            if self._counts.audit(evidence, self._history, self.clock):
+                self._waste.look_afresh()
+                self.tell("The face-down cards showed that a move was missed.")
+                evidence = self.evidence
         if evidence.share_shown(game.position) >= FEW_SHOWN and not hesitant:
             if sighting := self._waste.sighting(look, game.position, whole=not evidence.missing(game.position)):
                 self._history.hear(sighting, self._clock_for([evidence.top]))
@@ -90,6 +89,7 @@ class Watch:
         """By the player, whose word counts as well seen."""
         self.game.apply(event)
         self._history.restart()
+        self._history.suspicions.clear()
         self._held = None
         self._support |= {card: _MOST_SUPPORT for column in self.game.position.columns for card in column.up}
 
@@ -160,24 +160,6 @@ class Watch:
                 self._commit(stories, evidence)
         return False
 
-    def _audit(self, evidence: Evidence) -> None:
-        """If face-down counts keep contradicting the moves, think again about the last ones, or undo a guess."""
-        game, history, position = self.game, self._history, self.game.position
-        disputed = self._counts.disputed(evidence, position, _DISPUTED_S)
-        if disputed and (position.face_down, disputed) != self._audited:
-            self._audited = position.face_down, disputed
-            standing = explanations([Story(position)], evidence, game.rules, nodes=0)[0]
-            if history.rewrite(evidence, standing, self.clock):
-                self._waste.look_afresh()
-                return
-        for index, more in self._counts.disputed(evidence, position, _RECOUNT_S).items():
-            if more > 0 and index in history.guessed and has_unseen_talon(position):
-                history.guessed.remove(index)
-                history.write(Story(position, (Recount(index, more=True),)), evidence, self.clock)
-                self._waste.look_afresh()
-                self.tell(f"Column {index + 1} has one more face-down card than the moves that were seen account for.")
-                return
-
     def _commit(self, stories: list[Story], evidence: Evidence) -> None:
         story, *rivals = stories
         self._history.write(story, evidence, self._clock_for(move.card for move in story.moves))
@@ -198,7 +180,7 @@ class Watch:
     def _learn(self, evidence: Evidence) -> None:
         """Which cards are well seen, and whether this table's face-down cards are counted well."""
         elapsed = self._look.elapsed
-        self._counts.learn(evidence, self.game.position, elapsed)
+        self._counts.learn(evidence, elapsed)
         for view, column in zip(evidence.layout.columns, self.game.position.columns, strict=True):
             for card in column.up:
                 if card in view.up:
@@ -220,6 +202,10 @@ class Watch:
         self.troubled_for = self.troubled_for + self._look.elapsed if trouble else 0
         if not trouble:
             unsettled = any(evidence.weights[card] == GLIMPSED for card in evidence.misplaced(position))
+            # Covering the waste for a moment settles nothing.
+            unsettled |= (
+                self.trouble == UNCLEAR_WASTE and bool(position.waste) and 0 < evidence.weights.get(None, 0) < LONG
+            )
             self.trouble = self.trouble if unsettled else None
         elif evidence.photo or self.troubled_for > trouble.patience:
             self.trouble = trouble
