@@ -96,7 +96,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=("readings", "films", "evening"))
     parser.add_argument("--games", type=int, help="(default: 400 readings, 40 films)")
-    parser.add_argument("--seed", type=int, default=3000, help="the first; the tracker was tuned on seeds below 3000")
+    parser.add_argument("--seed", type=int, default=7000, help="the first; the tracker was tuned on seeds below 7000")
     parser.add_argument("--artwork", type=Path, default=Path("runs/artwork"))
     args = parser.parse_args()
     if args.kind == "evening":

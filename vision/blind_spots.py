@@ -14,6 +14,7 @@ from cardsight.vision.scene import Scene
 _PATCH = np.add.outer(np.linspace(-0.2, 0.2, 5), 1j * np.linspace(-0.2, 0.2, 5)).ravel()
 _SLACK = 0.15  # in card heights, by which a column may lie off its place
 _GAUDY = 1.4  # how unlike the table a sleeve must be; what lies on a place need only pass 1
+_TINGED = 0.7  # is enough, if both a column's place and the way to it are
 _MARKED = 0.45  # of a lane
 _ROW_ABOVE = -1.3j  # from the heads of the columns to the usual row of the other piles
 
@@ -38,13 +39,18 @@ def find_blind_spots(scene: Scene) -> Iterator[Doubt]:
             yield scene.doubt("A pile may lie out of view; move the camera back.", None, point)
     beyond = [(pile.foot + 0.85j) * seat for pile in seating.columns.values()]
     sleeves = [point + 1.3j * seat for point in empty.values()]  # a hand may have the table's colour
-    vacant = [point for point in (*empty.values(), *sleeves, *spare) if scene.in_view(point)]
+    aside = [point + drop * seat for point in _beside_the_row(scene) for drop in (0, _ROW_ABOVE)]
+    bare = [point for point in (*sleeves, *aside) if _is_free(point, scene)]
+    vacant = [point for point in (*empty.values(), *bare, *spare) if scene.in_view(point)]
     table = _colours(scene, [*vacant, *filter(scene.in_view, beyond)]) if vacant else np.zeros((0, 3))
-    for point, colour in zip(vacant, table, strict=False):
+    unlike = {point: _unlikeness(colour, table) for point, colour in zip(vacant, table, strict=False)}
+    arms = {point for point, sleeve in zip(empty.values(), sleeves, strict=True) if unlike.get(sleeve, 0) > _TINGED}
+    for point, unlikeness in unlike.items():
         faint = [piece for piece in scene.faint if abs(piece.centre - point) < 0.5]
         blank_card = any(piece.whole for piece in faint)
-        corner = any(piece.strength > (0.1 if piece.indices else 0.25) for piece in faint)
-        if not blank_card and (corner or _unlikeness(colour, table) > (_GAUDY if point in sleeves else 1)):
+        corner = any(piece.strength > 0.1 and (piece.indices or point in empty.values()) for piece in faint)
+        limit = _TINGED if point in arms else _GAUDY if point in sleeves or point in aside else 1
+        if not blank_card and (corner or unlikeness > limit):
             yield scene.doubt("Something lies where a pile could be; move it away.", None, point)
 
 
@@ -77,9 +83,14 @@ def _spare_places(scene: Scene) -> list[complex]:
         return []
     drops = [(pile.head - seating.place(seating.lane(pile))).imag * 1j for pile in piles]
     drop = drops[0] if seating.foundations else next((drop for drop in drops if drop.imag < -0.6), _ROW_ABOVE)
-    taken = [piece.centre * seating.seat for pile in (*piles, *seating.columns.values()) for piece in pile.pieces]
     row = [seating.place(lane) + drop for lane in range(COLUMNS)]
-    return [point for point in row if min(abs(point - centre) for centre in taken) > 0.7]
+    return [point for point in row if _is_free(point * seating.seat, scene)]
+
+
+def _is_free(point: complex, scene: Scene) -> bool:
+    seating = scene.seating
+    piles = (*seating.foundations, seating.waste, seating.stock, *seating.columns.values())
+    return all(abs(point - piece.centre) > 0.7 for pile in piles if pile for piece in pile.pieces)
 
 
 def _colours(scene: Scene, points: list[complex]) -> Array:

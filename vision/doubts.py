@@ -11,6 +11,7 @@ from cardsight.engine.cards import Card
 from cardsight.engine.moves import HOME, WASTE
 from cardsight.engine.position import COLUMNS
 from cardsight.vision.blind_spots import find_blind_spots
+from cardsight.vision.locator import RANK
 from cardsight.vision.pieces import Piece
 from cardsight.vision.piles import Pile
 from cardsight.vision.reading import Doubt
@@ -60,12 +61,18 @@ def _about_piles(scene: Scene) -> Iterator[Doubt]:
         # The two ends of a back are often not paired, since every back reads alike.
         ends = [(piece.inward * last.inward.conjugate()).real < 0 or piece.whole for piece in pile.pieces[-3:]]
         shows_an_edge = len(last.marks) > len(last.indices)
-        if (last.whole and shows_an_edge) or (not last.face_up and any(ends)):
+        if (last.whole and shows_an_edge and _reads_at_both_ends(last, scene)) or (not last.face_up and any(ends)):
             continue
         if scene.in_view(last.centre + 0.5 * last.inward):
             yield scene.doubt(f"Something covers a card {where}; move it away.", role, last.centre)
         elif role < COLUMNS and not scene.in_view(last.centre + 0.2j * pile.seat):
             yield scene.doubt(f"Column {role + 1} runs out of view; move the camera back.", role, last.centre)
+
+
+def _reads_at_both_ends(piece: Piece, scene: Scene) -> bool:
+    """An edge alone may be that of another card, which lies on this one under a hand."""
+    ranks = scene.plane.to_table(scene.survey.indices.points[list(piece.indices), RANK])
+    return not piece.face_up or len(set(((ranks - piece.centre) / piece.inward).real > 0)) == 2
 
 
 def _about_runs(scene: Scene) -> Iterator[Doubt]:
@@ -84,7 +91,7 @@ def _about_runs(scene: Scene) -> Iterator[Doubt]:
                 if wide or abs(step.real) > max(0.3, abs(step.imag)):
                     yield scene.doubt(hidden, role, parent.centre + step / 2 - 0.4 * parent.inward)
         for piece in scene.faint:
-            if piece.strength > (0.3 if piece.indices else 0.7) and _adds_a_card(piece, pile, scene):
+            if piece.strength > (0.3 if piece.indices else 0.5) and _adds_a_card(piece, pile, scene):
                 yield scene.doubt(hidden, role, piece.centre - 0.4 * piece.inward)
 
 

@@ -12,6 +12,7 @@ from cardsight.vision.piles import offsets
 from cardsight.vision.reader import Glyphs
 
 _FIRM = 1.15  # more than any one mark can give
+_FIRM_UNREAD = 1.6
 
 
 def believable_faces(pieces: Sequence[Piece], glyphs: Glyphs, aspect: float) -> list[Piece]:
@@ -24,7 +25,7 @@ def believable_faces(pieces: Sequence[Piece], glyphs: Glyphs, aspect: float) -> 
     fit = cards @ FITS @ cards.T  # the chance that the row's card fits on the column's
     strength, whole = np.array([(face.strength, face.whole) for face in faces]).T
     legible = cards.reshape(-1, 4, 13).sum(1).max(1) > 0.9
-    firm, apart = (strength > _FIRM) & (legible | (whole > 0)), offsets(faces, faces)
+    firm, apart = strength > np.where(legible | (whole > 0), _FIRM, _FIRM_UNREAD), offsets(faces, faces)
     inward = np.array([face.inward for face in faces])
     parallel = (inward[:, None] * inward.conj()).real > np.where(whole, -2, 0.9)
     # The middle of a card that shows both its ends is not covered, so an end found there is part of its picture.

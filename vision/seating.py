@@ -110,8 +110,8 @@ def _astray(drop: float) -> float:
 
 
 def _lowest_head(pile: Pile) -> float:
-    """How far below the row a column may start. One with no backs may have a whole fan of them that was not seen."""
-    return _LONGEST_FAN if pile.pieces[0].face_up else _IN_LINE
+    """How far below the row a column may start. Most of its fan of backs may not have been seen."""
+    return _LONGEST_FAN if pile.faces and len(pile.pieces) - len(pile.faces) <= 1 else _IN_LINE
 
 
 def _numbered(chosen: Sequence[Pile], piles: Sequence[Pile], cost: float, aspect: float) -> Iterator[Seating]:
@@ -142,7 +142,9 @@ def _extended(columns: Sequence[Pile], others: list[Pile]) -> tuple[list[Pile], 
     for column in columns:
         for pile in sorted(others, key=lambda pile: pile.head.imag):
             gap, last = pile.head - column.foot, column.pieces[-1]
-            if abs(gap.real) < 0.35 and 0 < gap.imag < (1.0 if last.whole and last.face_up else 1.4):
+            if abs(gap.real) < 0.35 and 0 < gap.imag < (
+                _LONGEST_FAN if not last.face_up else 1.0 if last.whole else 1.4
+            ):
                 cost += _JOINED + 2.5 * (last.whole and last.face_up) + 2 * pile.spread
                 column = pile_of(column.pieces + pile.pieces, column.seat)
                 others.remove(pile)
@@ -233,9 +235,10 @@ def _with_roles(row: Seating, faces: Mapping[Piece, Face], known: Position | Non
 
 
 def _in_the_way(pile: Pile, row: Seating) -> bool:
-    """Whether it lies where a column is or would grow."""
+    """Whether it lies where a column is or would grow, at whichever end the empty ones are."""
     lane = row.lane(pile)
-    return -0.4 < lane < COLUMNS - 0.6 and 0.55 < (pile.head - row.place(lane)).imag < _LONGEST_FAN
+    in_reach = max(row.columns) - COLUMNS + 0.7 < lane < min(row.columns) + COLUMNS - 0.7
+    return (in_reach or -0.4 < lane < COLUMNS - 0.6) and 0.55 < (pile.head - row.place(lane)).imag < _LONGEST_FAN
 
 
 def _middle(pile: Pile) -> complex:
