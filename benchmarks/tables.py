@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("--models", type=Path)
     parser.add_argument("--usual", type=int, default=500)
     parser.add_argument("--hard", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=4, help="the misses of seeds 1 to 3 guided the design")
+    parser.add_argument("--seed", type=int, default=5, help="the misses of seeds 1 to 4 guided the design")
     args = parser.parse_args()
     art, reader = Artwork.load(args.artwork / "test"), TableReader(args.models)
     for name, count in (("usual", args.usual), ("hard", args.hard)):

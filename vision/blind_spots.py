@@ -10,6 +10,7 @@ from cardsight.engine.position import COLUMNS
 from cardsight.vision.patches import Array
 from cardsight.vision.reading import Doubt
 from cardsight.vision.scene import Scene
+from cardsight.vision.seating import Seating
 
 _PATCH = np.add.outer(np.linspace(-0.2, 0.2, 5), 1j * np.linspace(-0.2, 0.2, 5)).ravel()
 _SLACK = 0.15  # in card heights, by which a column may lie off its place
@@ -32,7 +33,7 @@ def find_blind_spots(scene: Scene) -> Iterator[Doubt]:
         return
     for point in _beside_the_row(scene):
         if not scene.in_view(point):
-            yield scene.doubt("The stock and the waste may lie out of view; move the camera back.", None, point)
+            yield scene.doubt("The waste may lie out of view; move the camera back.", None, point)
     spare = [*_other_end(scene), *(point * seat for point in _spare_places(scene))]
     for point in spare:
         if not scene.in_view(point):
@@ -67,19 +68,26 @@ def _other_end(scene: Scene) -> Iterator[complex]:
 
 
 def _beside_the_row(scene: Scene) -> list[complex]:
-    """Once play has begun, a stock and a waste that show nowhere may lie beyond either end of the columns."""
-    seating = scene.seating
-    if seating.stock or seating.waste or not seating.foundations:
+    """Once play has begun, a waste that shows nowhere may lie beyond either end of the row, or round a stock there."""
+    seating, stock = scene.seating, scene.seating.stock
+    if seating.waste or (_just_dealt(seating) and not seating.foundations):
         return []
-    return [seating.place(lane) * seating.seat for lane in (-1, COLUMNS)]
+    if not stock:
+        return [seating.place(lane) * seating.seat for lane in (-1, COLUMNS)]
+    if abs(side := seating.lane(stock) - COLUMNS // 2) < COLUMNS / 2:
+        return []
+    return [(stock.head + step) * seating.seat for step in (np.sign(side) * seating.pitch, -_ROW_ABOVE)]
+
+
+def _just_dealt(seating: Seating) -> bool:
+    return len(seating.columns) == COLUMNS and all(len(pile.faces) == 1 for pile in seating.columns.values())
 
 
 def _spare_places(scene: Scene) -> list[complex]:
     """Where the waste or a foundation could lie that was not found, from the seat."""
     seating = scene.seating
     piles = [pile for pile in (*seating.foundations, seating.waste, seating.stock) if pile]
-    dealt = len(seating.columns) == COLUMNS and all(len(pile.faces) == 1 for pile in seating.columns.values())
-    if (seating.waste and len(seating.foundations) == 4) or (dealt and not piles):
+    if (seating.waste and len(seating.foundations) == 4) or (_just_dealt(seating) and not piles):
         return []
     drops = [(pile.head - seating.place(seating.lane(pile))).imag * 1j for pile in piles]
     drop = drops[0] if seating.foundations else next((drop for drop in drops if drop.imag < -0.6), _ROW_ABOVE)

@@ -177,12 +177,15 @@ def test_a_pile_out_of_view_is_a_doubt(reader, stage, kept):
     assert any("out of view" in doubt.text for doubt in reading.doubts)
 
 
-def test_a_stock_and_a_waste_beyond_the_end_of_the_row_are_a_doubt(reader, stage):
-    stage = replace(stage, habits=replace(stage.habits, stock_at=(-1.6, 1.0), waste_at=(-1.6, 2.2)))
-    position = next(position for position in map(game, range(30)) if position.waste and position.cards_home)
+@pytest.mark.parametrize("left", [-0.65, -2.05], ids=["with the stock", "alone"])
+def test_a_waste_beyond_the_end_of_the_row_is_a_doubt(reader, stage, left):
+    stage = replace(stage, habits=replace(stage.habits, stock_at=(-1.6, 1.0), waste_at=(-3.1, 1.0)))
+    position = next(
+        position for position in map(game, range(30)) if position.waste and position.stock and position.cards_home
+    )
     cards = arrange(position, stage.habits)
     homography = stage.framed(cards)
-    edge = round(mapped(np.array([(-0.65, 1.5)]), homography)[0, 0])
+    edge = round(mapped(np.array([(left, 1.0)]), homography)[0, 0])
     reading = reader.read(stage.painted(cards, homography)[:, edge:])
     assert not reading.layout.waste
     assert any("waste may lie out of view" in doubt.text for doubt in reading.doubts)
